@@ -1,0 +1,37 @@
+// OpenBLAS for variants that say `// needs: openblas`: its threads, its identity, and names that follow
+// sl_real.
+#ifndef SPEEDLAB_BLAS_H
+#define SPEEDLAB_BLAS_H
+
+#include "speedlab.h"
+
+#include <cblas.h>
+#include <strings.h>
+
+#ifdef SL_F64
+#define SL_CBLAS_REAL(name) cblas_d##name
+#else
+#define SL_CBLAS_REAL(name) cblas_s##name
+#endif
+
+// A variant's `setup`. The kernel's name goes into the record, because a ratio to the wrong one is worthless.
+static inline void sl_blas_setup(sl_call *call) {
+    if (!call->first)
+        return;
+    openblas_set_num_threads(call->threads);
+    sl_fact(call, "OpenBLAS", openblas_get_config());
+    sl_fact(call, "OpenBLAS kernel", openblas_get_corename());
+    if (SL_VECTOR_BYTES > 16 && strcasecmp(openblas_get_corename(), "Prescott") == 0)
+        sl_warn(call, "OpenBLAS runs its slow Prescott kernel on this CPU; set OPENBLAS_CORETYPE to SkylakeX "
+                      "or Haswell, or install a newer OpenBLAS");
+}
+
+// A variant's `unsupported`.
+static inline const char *sl_blas_unsupported(const sl_call *call) {
+    const int64_t *size = call->problem->size;
+    if (sizeof(blasint) == 4 && sl_max(size[0], sl_max(size[1], size[2])) > INT32_MAX)
+        return "this OpenBLAS counts in 32 bits; use a smaller size";
+    return NULL;
+}
+
+#endif

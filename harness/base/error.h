@@ -1,0 +1,30 @@
+// Errors as values: a message for the user and the exit status that it leads to.
+#ifndef SL_BASE_ERROR_H
+#define SL_BASE_ERROR_H
+
+#include "api/speedlab.h"
+
+typedef enum { SL_EXIT_OK = 0, SL_EXIT_FAILED = 1, SL_EXIT_BAD_INPUT = 2, SL_EXIT_INTERRUPTED = 130 } sl_exit;
+
+typedef struct {
+    sl_exit status; // SL_EXIT_OK while nothing has gone wrong
+    char text[2048];
+} sl_error;
+
+// Each returns false, so that a caller can `return sl_bad_input(error, ...)`.
+bool sl_bad_input(sl_error *error, const char *format, ...) SL_PRINTF(2);
+bool sl_failure(sl_error *error, const char *format, ...) SL_PRINTF(2);
+// Puts "PLACE: " before the message.
+bool sl_error_within(sl_error *error, const char *format, ...) SL_PRINTF(2);
+
+// The body of a variadic function that sets an error from its `format` argument.
+#define SL_SET_ERROR(error, exit_status, format)                                                             \
+    do {                                                                                                     \
+        va_list arguments;                                                                                   \
+        va_start(arguments, format);                                                                         \
+        vsnprintf((error)->text, sizeof(error)->text, format, arguments);                                    \
+        va_end(arguments);                                                                                   \
+        (error)->status = exit_status;                                                                       \
+    } while (0)
+
+#endif

@@ -1,0 +1,41 @@
+// Strings: building, matching, and figures for people to read.
+#ifndef SL_BASE_TEXT_H
+#define SL_BASE_TEXT_H
+
+#include "api/speedlab.h"
+
+// The caller frees what these return.
+char *sl_format(const char *format, ...) SL_PRINTF(1) __attribute__((returns_nonnull));
+char *sl_copy(const char *text) __attribute__((returns_nonnull));
+char *sl_trimmed(const char *text, size_t length) __attribute__((returns_nonnull));
+
+// Adds to an allocated string, which may be NULL at first.
+void sl_append(char **text, const char *format, ...) SL_PRINTF(2);
+
+bool sl_same(const char *a, const char *b);      // NULL equals nothing
+bool sl_same_name(const char *a, const char *b); // in any letter case
+bool sl_starts_with(const char *text, const char *start);
+bool sl_ends_with(const char *text, const char *end); // in any letter case
+bool sl_in_list(const char *name, const char *comma_separated);
+
+// Finds the name that a mistyped one was meant to be: offer every candidate, then read `best`.
+typedef struct {
+    const char *typed;
+    const char *best; // NULL if none came close
+    size_t distance;
+} sl_suggestion;
+void sl_suggest(sl_suggestion *suggestion, const char *candidate);
+
+// Short text that is returned by value: printf("%s", sl_show_bytes(n).text).
+typedef struct {
+    char text[64];
+} sl_word;
+sl_word sl_word_of(const char *format, ...) SL_PRINTF(1);
+sl_word sl_show_bytes(double bytes);     // "1.20 GB"
+sl_word sl_show_seconds(double seconds); // "35.1 ms"
+
+// A 64-bit digest for names and for noticing changes; not for security.
+uint64_t sl_hash(uint64_t start, const void *bytes, size_t length);
+sl_word sl_show_hash(uint64_t hash);
+
+#endif

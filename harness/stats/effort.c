@@ -1,0 +1,47 @@
+// How much to measure.
+#include "stats/effort.h"
+
+#include <math.h>
+
+static const double SECONDS_PER_ROUND = 0.05; // of sampling, for a quick case
+static const double SECONDS_PER_CASE = 6;     // of calls, beyond which rounds are dropped
+static const double SHORTEST_BATCH = 200e-6;
+
+static int clamp(double value, int least, int most) {
+    return (int)fmax(least, fmin(value, most));
+}
+
+bool sl_first_call_counts(double seconds, bool on_device) {
+    return seconds >= (on_device ? 10 : 0.25);
+}
+
+int sl_rounds_for(double call_seconds, int iterations, int rounds) {
+    if (rounds == SL_AUTOMATIC)
+        rounds = iterations == SL_AUTOMATIC ? clamp(SECONDS_PER_CASE / call_seconds, 1, SL_USUAL_ROUNDS)
+                                            : SL_USUAL_ROUNDS;
+    return iterations != SL_AUTOMATIC && iterations < rounds ? iterations : rounds;
+}
+
+int sl_samples_in_round(double sample_seconds, int iterations, int rounds, int round) {
+    if (iterations == SL_AUTOMATIC)
+        return clamp(SECONDS_PER_ROUND / sample_seconds, sample_seconds < SECONDS_PER_ROUND ? 3 : 1, 15);
+    return iterations / rounds + (round <= iterations % rounds);
+}
+
+int sl_warmups_for(double call_seconds) {
+    return clamp(0.01 / call_seconds, 0, 3);
+}
+
+int sl_batch_for(double compute_seconds) {
+    return clamp(ceil(SHORTEST_BATCH / compute_seconds), 1, 100000);
+}
+
+double sl_forecast(sl_timed_work smaller, sl_timed_work larger, double work) {
+    // A short call is mostly overhead, or leaves most of a GPU idle, and would overstate a long one.
+    if (!(larger.seconds >= 0.02 && larger.work > 0 && work > larger.work))
+        return 0;
+    double growth = 1;
+    if (smaller.seconds >= 0.002 && smaller.work > 0 && larger.work >= 2 * smaller.work)
+        growth = log(larger.seconds / smaller.seconds) / log(larger.work / smaller.work);
+    return larger.seconds * pow(work / larger.work, fmax(0.5, fmin(growth, 2)));
+}

@@ -1,0 +1,30 @@
+// How much to measure: the rules behind "auto". Pure functions of how long a call takes.
+#ifndef SL_STATS_EFFORT_H
+#define SL_STATS_EFFORT_H
+
+#include <stdbool.h>
+
+enum { SL_AUTOMATIC = -1, SL_USUAL_ROUNDS = 6 };
+
+// Whether a first call was so long that its one-off costs do not matter, and it can stand as a sample.
+// Those costs are far higher on a device, which compiles and loads code on first use.
+bool sl_first_call_counts(double seconds, bool on_device);
+
+// `iterations` and `rounds` are the spec's, or SL_AUTOMATIC.
+int sl_rounds_for(double call_seconds, int iterations, int rounds);
+int sl_samples_in_round(double sample_seconds, int iterations, int rounds, int round);
+int sl_warmups_for(double call_seconds);
+
+// How many calls to time together, so that the clock's own cost and grain do not show.
+int sl_batch_for(double compute_seconds);
+
+// A call that has been timed, and the work in it by the algorithm's model.
+typedef struct {
+    double work, seconds;
+} sl_timed_work;
+
+// A cautious guess at a larger case from the two largest before it; 0 if they are too short to tell.
+// It decides what is worth starting, and is never shown as a result.
+double sl_forecast(sl_timed_work smaller, sl_timed_work larger, double work);
+
+#endif

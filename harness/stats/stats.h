@@ -1,0 +1,26 @@
+// Medians and their intervals. Pure functions; none of them reorders its input.
+#ifndef SL_STATS_STATS_H
+#define SL_STATS_STATS_H
+
+#include <stddef.h>
+
+// A figure with its 95% interval. What is not known is NaN.
+typedef struct {
+    double value, lo, hi;
+} sl_estimate;
+
+// Fewer values than this cannot hold the median between them with 95% confidence.
+enum { SL_FEWEST_FOR_INTERVAL = 6 };
+
+double sl_mean(const double *values, size_t count);
+double sl_median(const double *values, size_t count);
+
+// The median, between the two order statistics that hold the true one with at least 95% confidence,
+// whatever the distribution.
+sl_estimate sl_median_estimate(const double *values, size_t count);
+
+// A case's time from its samples, which lie round after round: the median of the rounds' medians. The
+// interval is over the rounds or, where those are too few, over the samples.
+sl_estimate sl_rounds_estimate(const double *samples, const size_t *round_sizes, size_t rounds);
+
+#endif
