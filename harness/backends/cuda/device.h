@@ -1,0 +1,13 @@
+// The GPU in use, and its facts.
+#ifndef SL_BACKENDS_CUDA_DEVICE_H
+#define SL_BACKENDS_CUDA_DEVICE_H
+
+#include "api/speedlab_cuda.h"
+#include "backends/backend.h"
+
+bool sl_cuda_probe(cJSON *facts, sl_error *reason);
+// Makes a device the current one, creating its context and its stream the first time.
+bool sl_cuda_select(int device, sl_error *error);
+cudaStream_t sl_cuda_stream(void);
+
+#endif

@@ -1,0 +1,10 @@
+// Keeps track of the kernels that a job launches.
+#ifndef SL_BACKENDS_CUDA_LAUNCHES_H
+#define SL_BACKENDS_CUDA_LAUNCHES_H
+
+#include "worker/job.h"
+
+// Adds the main kernel's block, grid, registers, shared memory and occupancy to the job's remarks.
+void sl_cuda_report_launches(sl_job *job);
+
+#endif

@@ -1,0 +1,12 @@
+// Timing on the CPU, which the serial and OpenMP back ends and each MPI rank share.
+#ifndef SL_BACKENDS_HOST_H
+#define SL_BACKENDS_HOST_H
+
+#include "backends/backend.h"
+
+bool sl_host_admit(sl_job *job, double *host_bytes, sl_error *reason);
+void sl_host_begin(sl_job *job);
+void sl_host_sample(sl_job *job, sl_sample *sample);
+void sl_host_end(sl_job *job);
+
+#endif

@@ -1,0 +1,152 @@
+// Moves data between ranks: the back end's scatter and gather, and the helpers of speedlab_mpi.h.
+#include "backends/mpi/exchange.h"
+
+#include "api/speedlab_mpi.h"
+#include "base/memory.h"
+#include "worker/buffers.h"
+
+#include <mpi.h>
+
+enum { LONGEST_MESSAGE = 1 << 30 };
+
+int sl_rank(void) {
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+int sl_rank_count(void) {
+    int count;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
+}
+
+sl_rows sl_rows_of(const sl_problem *problem, int rank) {
+    int64_t rows = sl_problem_rows(problem), first = sl_share(rows, rank, sl_rank_count());
+    return (sl_rows){first, sl_share(rows, rank + 1, sl_rank_count()) - first};
+}
+
+static int message_length(size_t length, size_t at) {
+    return (int)sl_min((int64_t)(length - at), LONGEST_MESSAGE);
+}
+
+void sl_broadcast(void *bytes, size_t length, int from) {
+    for (size_t at = 0; at < length; at += LONGEST_MESSAGE)
+        MPI_Bcast((char *)bytes + at, message_length(length, at), MPI_BYTE, from, MPI_COMM_WORLD);
+}
+
+// Messages in flight, so that the first rank serves all the others at once.
+typedef struct {
+    MPI_Request *requests;
+    int count;
+} traffic;
+
+static void post(traffic *flight, bool sending, char *bytes, size_t length, int peer) {
+    for (size_t at = 0; at < length; at += LONGEST_MESSAGE) {
+        flight->requests = sl_resize(flight->requests, (size_t)flight->count + 1, sizeof(MPI_Request));
+        MPI_Request *request = &flight->requests[flight->count++];
+        if (sending)
+            MPI_Isend(bytes + at, message_length(length, at), MPI_BYTE, peer, 0, MPI_COMM_WORLD, request);
+        else
+            MPI_Irecv(bytes + at, message_length(length, at), MPI_BYTE, peer, 0, MPI_COMM_WORLD, request);
+    }
+}
+
+static void finish(traffic *flight) {
+    MPI_Waitall(flight->count, flight->requests, MPI_STATUSES_IGNORE);
+    sl_free_at(&flight->requests);
+}
+
+// The first rank's own rows stay where they are. Halos travel outwards only.
+static void move_rows(const sl_call *piece, int index, bool outwards) {
+    traffic flight = {0};
+    bool first = sl_rank() == 0;
+    for (int rank = first ? 1 : sl_rank(), last = first ? sl_rank_count() - 1 : rank; rank <= last; rank++) {
+        sl_rows rows = sl_rows_of(piece->problem, rank);
+        sl_extent extent = sl_extent_of(piece->problem, index, rows.first, rows.count);
+        size_t before = outwards ? extent.before : 0, after = outwards ? extent.after : 0;
+        char *own = (char *)piece->data[index] + (first ? extent.offset : 0);
+        post(&flight, first == outwards, own - before, before + extent.own + after, first ? rank : 0);
+    }
+    finish(&flight);
+}
+
+static bool splits(const sl_buffer *buffer) {
+    return buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED;
+}
+
+void sl_scatter(const sl_call *piece) {
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        const sl_buffer *buffer = &piece->problem->buffers[i];
+        if (sl_buffer_is_read(buffer) && splits(buffer))
+            move_rows(piece, i, true);
+        else if (sl_buffer_is_read(buffer))
+            sl_broadcast(piece->data[i], sl_buffer_bytes(buffer), 0);
+    }
+}
+
+static void add_up(const sl_buffer *buffer, char *data) {
+    const MPI_Datatype types[] = {
+        [SL_UINT8] = MPI_UINT8_T,  [SL_INT32] = MPI_INT32_T,   [SL_UINT32] = MPI_UINT32_T,
+        [SL_INT64] = MPI_INT64_T,  [SL_UINT64] = MPI_UINT64_T, [SL_FLOAT32] = MPI_FLOAT,
+        [SL_FLOAT64] = MPI_DOUBLE,
+    };
+    size_t length = sl_buffer_bytes(buffer);
+    for (size_t at = 0; at < length; at += LONGEST_MESSAGE)
+        MPI_Reduce(sl_rank() == 0 ? MPI_IN_PLACE : data + at, sl_rank() == 0 ? data + at : NULL,
+                   message_length(length, at) / (int)sl_type_size(buffer->type), types[buffer->type], MPI_SUM,
+                   0, MPI_COMM_WORLD);
+}
+
+void sl_gather(const sl_call *piece) {
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        const sl_buffer *buffer = &piece->problem->buffers[i];
+        if (sl_buffer_is_written(buffer) && splits(buffer))
+            move_rows(piece, i, false);
+        else if (sl_buffer_is_written(buffer) && buffer->split == SL_SUMMED)
+            add_up(buffer, piece->data[i]);
+    }
+}
+
+void sl_mpi_sum(const sl_call *call, double *values, int count) {
+    double start = sl_now();
+    MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    call->job->communication_seconds += sl_now() - start;
+}
+
+void sl_mpi_gather_all(const sl_call *call, void *whole, size_t row_bytes) {
+    double start = sl_now();
+    int ranks = sl_rank_count();
+    bool counts_fit = (double)sl_problem_rows(call->problem) * (double)row_bytes <= INT32_MAX;
+    SL_AUTO int *lengths = sl_allocate(2 * (size_t)ranks, sizeof *lengths);
+    int *offsets = lengths + ranks;
+    for (int rank = 0; rank < ranks; rank++) {
+        sl_rows rows = sl_rows_of(call->problem, rank);
+        size_t offset = (size_t)rows.first * row_bytes, length = (size_t)rows.count * row_bytes;
+        if (counts_fit) {
+            offsets[rank] = (int)offset;
+            lengths[rank] = (int)length;
+        } else {
+            sl_broadcast((char *)whole + offset, length, rank);
+        }
+    }
+    if (counts_fit)
+        MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, whole, lengths, offsets, MPI_BYTE, MPI_COMM_WORLD);
+    call->job->communication_seconds += sl_now() - start;
+}
+
+void sl_mpi_swap_halos(const sl_call *call, const void *first, const void *last, void *above, void *below,
+                       size_t row_bytes) {
+    double start = sl_now();
+    traffic flight = {0};
+    if (call->rows > 0 && call->first_row > 0) {
+        post(&flight, false, above, row_bytes, sl_rank() - 1);
+        post(&flight, true, (char *)first, row_bytes, sl_rank() - 1);
+    }
+    if (call->rows > 0 && call->first_row + call->rows < sl_problem_rows(call->problem)) {
+        post(&flight, false, below, row_bytes, sl_rank() + 1);
+        post(&flight, true, (char *)last, row_bytes, sl_rank() + 1);
+    }
+    finish(&flight);
+    call->job->communication_seconds += sl_now() - start;
+}

@@ -1,0 +1,21 @@
+// Moves a problem's buffers between the first rank and the others, as the algorithm says that they split.
+#ifndef SL_BACKENDS_MPI_EXCHANGE_H
+#define SL_BACKENDS_MPI_EXCHANGE_H
+
+#include "worker/job.h"
+
+int sl_rank(void);
+int sl_rank_count(void);
+
+// A rank's rows. With fewer rows than ranks, the last ranks have none.
+typedef struct {
+    int64_t first, count;
+} sl_rows;
+sl_rows sl_rows_of(const sl_problem *problem, int rank);
+
+// These take any length, where MPI's own counts stop at 2^31.
+void sl_broadcast(void *bytes, size_t length, int from);
+void sl_scatter(const sl_call *piece);
+void sl_gather(const sl_call *piece);
+
+#endif

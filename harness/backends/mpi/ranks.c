@@ -1,0 +1,249 @@
+// A job spread over MPI's ranks.
+#include "backends/mpi/ranks.h"
+
+#include "backends/mpi/exchange.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "worker/buffers.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    enum { BEGIN, SAMPLE, END, CLOSE } what;
+    size_t request_length;
+    int batch, checked_call;
+    bool timed, first;
+} order;
+
+static const sl_backend *inner;
+static bool inner_has_begun;
+
+bool sl_ranks_probe(cJSON *facts, sl_error *reason) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(version, &length);
+    version[strcspn(version, ",\n")] = '\0';
+    sl_set_text(facts, "library", version);
+    SL_AUTO char *launcher = sl_find_program("mpirun");
+    return launcher ||
+           sl_failure(reason, "mpirun is not on PATH; install openmpi-bin, or load your MPI module");
+}
+
+bool sl_ranks_admit(const sl_backend *on_each_rank, sl_job *job, double *host_bytes, sl_error *reason) {
+    double ranks = sl_number_or(job->point, "ranks", 1), each = 0;
+    int64_t rows = job->call.rows;
+    job->call.rows = sl_divide_up(rows, (int64_t)ranks);
+    bool admitted = on_each_rank->admit(job, &each, reason);
+    job->call.rows = rows;
+    *host_bytes += each * ranks;
+    SL_EACH_BUFFER (buffer, job->problem)
+        if (sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer))
+            *host_bytes += sl_buffer_need(buffer) * (ranks - 1) /
+                           (buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED ? ranks : 1);
+    return admitted;
+}
+
+bool sl_ranks_open(const sl_backend *on_each_rank, sl_error *error) {
+    int provided;
+    inner = on_each_rank;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    return !inner->open || inner->open(error);
+}
+
+// A rank that waits in MPI spins. These sleep instead, and leave the cores to the first rank's checks.
+static void pass_on(order *message) {
+    MPI_Request request;
+    MPI_Ibcast(message, sizeof *message, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+    double patience = sl_now() + 1e-3;
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
+        if (sl_now() > patience)
+            usleep(200);
+}
+
+// Gives every rank the failure of the lowest one that has any.
+static bool all_are_well(sl_job *job) {
+    int failed = job->failure.status ? sl_rank() : sl_rank_count();
+    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (failed == sl_rank_count())
+        return true;
+    sl_broadcast(&job->failure, sizeof job->failure, failed);
+    if (failed != 0)
+        sl_error_within(&job->failure, "rank %d", failed);
+    return false;
+}
+
+// The other ranks learn the problem's shape from the first, so that none of them reads the user's files.
+static void share_declaration(sl_problem *problem) {
+    sl_problem declared = *problem;
+    sl_broadcast(&declared, sizeof declared, 0);
+    sl_broadcast(problem->settings, problem->state->algorithm->settings_size, 0);
+    if (sl_rank() == 0)
+        return;
+    declared.settings = problem->settings;
+    declared.state = problem->state;
+    declared.inputs = problem->inputs;
+    declared.loaded = NULL;
+    SL_EACH_BUFFER (buffer, &declared) {
+        buffer->name = "a rank's piece";
+        buffer->original = buffer->data = NULL;
+    }
+    *problem = declared;
+}
+
+static void allocate_piece(sl_job *job, int index) {
+    sl_extent extent = sl_extent_of(job->problem, index, job->call.first_row, job->call.rows);
+    char *memory = job->problem->buffers[index].data = sl_host_allocate(extent.own + 2 * extent.margin);
+    job->call.data[index] = memory ? memory + extent.margin : NULL;
+    if (!memory)
+        sl_fail(&job->call, "no memory for %s; use a smaller size", sl_show_bytes((double)extent.own).text);
+}
+
+// Ragged buffers come second, because their row offsets must have arrived to tell their size.
+static bool allocate_pieces(sl_job *job, bool ragged) {
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        const sl_buffer *buffer = &job->problem->buffers[i];
+        if ((buffer->split == SL_RAGGED) != ragged ||
+            !(sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer)))
+            continue;
+        const sl_buffer *offsets = &job->problem->buffers[buffer->offsets];
+        if (ragged)
+            sl_broadcast(offsets->data, sl_buffer_bytes(offsets), 0);
+        if (sl_rank() != 0)
+            allocate_piece(job, i);
+    }
+    return all_are_well(job);
+}
+
+static void begin_everywhere(sl_job *job, sl_problem *problem) {
+    share_declaration(problem);
+    sl_job_attach(job, problem);
+    sl_rows rows = sl_rows_of(problem, sl_rank());
+    job->call.first_row = rows.first;
+    job->call.rows = rows.count;
+    inner_has_begun = allocate_pieces(job, false) && allocate_pieces(job, true);
+    if (inner_has_begun)
+        inner->begin(job);
+    all_are_well(job);
+    // Only the first rank's call is the harness's own, and it must cover the whole problem between samples.
+    if (sl_rank() == 0)
+        job->call.rows = sl_problem_rows(problem);
+}
+
+static double time_together(void (*step)(const sl_call *), const sl_call *piece) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    double start = sl_now();
+    step(piece);
+    return sl_now() - start;
+}
+
+// A single-pass variant is never given an empty piece; an iterative one must still take part in the
+// exchanges.
+static void compute_piece(sl_job *job, sl_sample *sample) {
+    if (job->call.rows > 0 || !job->algorithm->single_pass) {
+        inner->sample(job, sample);
+        return;
+    }
+    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+        if (job->problem->buffers[i].split == SL_SUMMED)
+            sl_host_set(job->call.data[i], 0, sl_buffer_bytes(&job->problem->buffers[i]));
+}
+
+static void sample_everywhere(sl_job *job, sl_sample *sample) {
+    int64_t rows = job->call.rows;
+    job->call.rows = sl_rows_of(job->problem, sl_rank()).count;
+    if (job->checked_call && sl_rank() != 0)
+        sl_poison_outputs(&job->call, job->checked_call);
+    sl_sample own = {0};
+    double scatter = time_together(sl_scatter, &job->call);
+    job->communication_seconds = 0;
+    MPI_Barrier(MPI_COMM_WORLD);
+    compute_piece(job, &own);
+    double gather = time_together(sl_gather, &job->call);
+    job->call.rows = rows;
+
+    // The rank that talked least waited least, so its figure is the cost of talking itself.
+    double slowest[] = {own.compute,  own.total, own.setup, own.upload,
+                        own.download, scatter,   gather,    -job->communication_seconds / job->batch};
+    MPI_Allreduce(MPI_IN_PLACE, slowest, SL_LENGTH(slowest), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    *sample = (sl_sample){.compute = slowest[0],
+                          .total = slowest[1] + slowest[5] + slowest[6],
+                          .setup = slowest[2] > 0 ? slowest[2] : NAN,
+                          .upload = slowest[3] + slowest[5],
+                          .download = slowest[4] + slowest[6],
+                          .communication = fabs(slowest[7])};
+    all_are_well(job);
+}
+
+static void end_everywhere(sl_job *job) {
+    if (inner_has_begun)
+        inner->end(job);
+    inner_has_begun = false;
+}
+
+void sl_ranks_begin(sl_job *job) {
+    int wanted = (int)sl_number_or(job->point, "ranks", 1);
+    if (sl_rank_count() != wanted)
+        sl_fail(&job->call,
+                "mpirun started a world of %d where %d ranks were asked for; use the mpirun of the MPI that "
+                "speedlab was built with",
+                sl_rank_count(), wanted);
+    SL_AUTO char *request = sl_json_line(job->request);
+    pass_on(&(order){.what = BEGIN, .request_length = strlen(request) + 1});
+    sl_broadcast(request, strlen(request) + 1, 0);
+    begin_everywhere(job, job->problem);
+}
+
+void sl_ranks_sample(sl_job *job, sl_sample *sample) {
+    pass_on(&(order){SAMPLE, 0, job->batch, job->checked_call, job->timed, job->call.first});
+    sample_everywhere(job, sample);
+}
+
+void sl_ranks_end(sl_job *job) {
+    pass_on(&(order){.what = END});
+    end_everywhere(job);
+}
+
+static void follow_job(size_t request_length) {
+    SL_AUTO char *text = sl_allocate(request_length, 1);
+    sl_broadcast(text, request_length, 0);
+    SL_AUTO_JSON cJSON *request = cJSON_Parse(text);
+    sl_job job;
+    sl_error error;
+    if (!sl_job_load(&job, request, &error)) {
+        dprintf(STDERR_FILENO, "rank %d: %s\n", sl_rank(), error.text);
+        MPI_Abort(MPI_COMM_WORLD, SL_EXIT_FAILED);
+    }
+    begin_everywhere(&job, sl_problem_new(job.algorithm, job.point));
+    order next = {0};
+    for (pass_on(&next); next.what == SAMPLE; pass_on(&next)) {
+        job.batch = next.batch;
+        job.checked_call = next.checked_call;
+        job.timed = next.timed;
+        job.call.first = next.first;
+        sample_everywhere(&job, &(sl_sample){0});
+    }
+    end_everywhere(&job);
+    sl_problem_free(job.problem);
+    sl_job_free(&job);
+}
+
+bool sl_ranks_follow(void) {
+    if (sl_rank() == 0)
+        return false;
+    order next = {0};
+    for (pass_on(&next); next.what == BEGIN; pass_on(&next))
+        follow_job(next.request_length);
+    return true;
+}
+
+void sl_ranks_close(void) {
+    if (sl_rank() == 0)
+        pass_on(&(order){.what = CLOSE});
+    if (inner->close)
+        inner->close();
+    MPI_Finalize();
+}

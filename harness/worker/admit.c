@@ -1,0 +1,61 @@
+// Decides whether a case can run here.
+#include "worker/admit.h"
+
+#include "base/host.h"
+#include "base/text.h"
+#include "worker/buffers.h"
+
+static bool fits_in_memory(double needed, sl_error *reason) {
+    // Asked once: a plan has many cases, and they should all be held to the same figure.
+    static const char *bound;
+    static double usable;
+    if (!bound)
+        usable = sl_usable_memory(&bound);
+    return needed <= usable ||
+           sl_failure(reason, "needs %s of memory, and there is %s %s; use a smaller size or more memory",
+                      sl_show_bytes(needed).text, sl_show_bytes(usable).text, bound);
+}
+
+static bool admit(const sl_backend *backend, const char *unavailable, sl_job *job, sl_error *reason) {
+    if (unavailable)
+        return sl_failure(reason, "%s", unavailable);
+    // The problem comes first, so that the sizes which the variant multiplies are known not to overflow.
+    double bytes = sl_problem_bytes(job->problem);
+    if (!fits_in_memory(bytes, reason))
+        return false;
+    const char *unsupported = job->variant.unsupported ? job->variant.unsupported(&job->call) : NULL;
+    if (unsupported)
+        return sl_failure(reason, "%s", unsupported);
+    return backend->admit(job, &bytes, reason) && fits_in_memory(bytes, reason);
+}
+
+static double data_bytes(const sl_problem *problem) {
+    double bytes = 0;
+    SL_EACH_BUFFER (buffer, problem)
+        bytes += sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer) ? sl_buffer_need(buffer) : 0;
+    return bytes;
+}
+
+cJSON *sl_plan_case(const sl_backend *backend, const char *unavailable, const cJSON *request,
+                    sl_error *error) {
+    sl_job job;
+    sl_error reason = {0}, trouble = {0};
+    bool loaded = sl_job_load(&job, request, &reason);
+    // Declared even for a variant that is not built, so that a faulty input is refused on every machine.
+    sl_problem *problem = job.algorithm ? sl_problem_for(job.algorithm, job.point, &trouble) : NULL;
+    SL_AUTO_JSON cJSON *answer = cJSON_CreateObject();
+    cJSON *plan = sl_object_at(answer, "plan");
+    if (problem) {
+        sl_job_attach(&job, problem);
+        sl_set_number(plan, "flops", problem->flops);
+        sl_set_number(plan, "bytes", problem->bytes);
+        sl_set_number(plan, "data_bytes", data_bytes(problem));
+        if (loaded && admit(backend, unavailable, &job, &reason))
+            sl_set_number(plan, "workspace_bytes", (double)sl_job_workspace(&job.call));
+    }
+    *error = trouble.status ? trouble : reason;
+    sl_set_text(plan, "skip", error->status ? error->text : NULL);
+    sl_set_copy(answer, "case", job.point);
+    sl_job_free(&job);
+    return error->status == SL_EXIT_BAD_INPUT ? NULL : sl_take(&answer);
+}

@@ -1,0 +1,215 @@
+// Runs one round of one case.
+#include "worker/measure.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "stats/effort.h"
+#include "stats/stats.h"
+#include "worker/buffers.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const sl_backend *backend;
+    sl_heartbeat *beat;
+    sl_job job;
+    const char *status; // NULL while all is well
+    sl_error reason;
+    int checked_calls;
+    sl_sample last;
+    double last_wall_seconds;
+    cJSON *line;
+} measurement;
+
+static bool end_as(measurement *round, const char *status, const sl_error *reason) {
+    round->status = status;
+    round->reason = *reason;
+    return false;
+}
+
+static bool job_is_well(measurement *round) {
+    const sl_job *job = &round->job;
+    return !job->failure.status || end_as(round, job->unsupported ? "skipped" : "failed", &job->failure);
+}
+
+static bool check(measurement *round) {
+    sl_problem *problem = round->job.problem;
+    round->beat(false);
+    if (round->job.algorithm->check(problem))
+        return true;
+    if (!problem->state->trouble.status)
+        sl_wrong(problem, "the answer did not pass the check");
+    return end_as(round, "wrong", &problem->state->trouble);
+}
+
+static bool call(measurement *round, bool checked) {
+    sl_job *job = &round->job;
+    job->checked_call = checked ? ++round->checked_calls : 0;
+    sl_problem_restore(job->problem);
+    sl_problem_clear_outcomes(job->problem);
+    if (checked)
+        sl_poison_outputs(&job->call, job->checked_call);
+    round->last = (sl_sample){NAN, NAN, NAN, NAN, NAN, NAN};
+    round->beat(true);
+    double start = sl_now();
+    round->backend->sample(job, &round->last);
+    round->last_wall_seconds = sl_now() - start;
+    job->call.first = false;
+    if (job->timed && sl_job_repeats(job) && !job->cold_cache)
+        job->batch = sl_batch_for(round->last.compute);
+    return job_is_well(round) && (!checked || check(round));
+}
+
+// Seven digits are more than any clock gives, and keep the record small.
+static double rounded(double seconds) {
+    return strtod(sl_word_of("%.7g", seconds).text, NULL);
+}
+
+static void keep_sample(measurement *round) {
+    const sl_sample *sample = &round->last;
+    const char *names[] = {"compute", "total", "setup", "upload", "download", "communication"};
+    const double values[] = {sample->compute, sample->total,    sample->setup,
+                             sample->upload,  sample->download, sample->communication};
+    cJSON *samples = sl_object_at(round->line, "samples");
+    for (size_t i = 0; i < SL_LENGTH(names); i++)
+        if (!isnan(values[i]))
+            cJSON_AddItemToArray(sl_array_at(samples, names[i]), cJSON_CreateNumber(rounded(values[i])));
+}
+
+static int setting(const measurement *round, const char *name) {
+    return (int)sl_number_or(sl_get(round->job.request, "measure"), name, SL_AUTOMATIC);
+}
+
+static bool warm_up(measurement *round) {
+    int warmups = setting(round, "warmup");
+    if (warmups == SL_AUTOMATIC) {
+        // A first call says little of how long the others take, least of all on a device.
+        if ((round->backend->on_device || round->last.total < 0.05) && !call(round, false))
+            return false;
+        warmups = sl_warmups_for(round->last.total);
+    }
+    for (int i = 0; i < warmups; i++)
+        if (!call(round, false))
+            return false;
+    return true;
+}
+
+static bool take_samples(measurement *round) {
+    bool first_counts =
+        setting(round, "warmup") <= 0 && sl_first_call_counts(round->last.total, round->backend->on_device);
+    if (first_counts)
+        keep_sample(round);
+    else if (!warm_up(round))
+        return false;
+    int iterations = setting(round, "iterations");
+    int rounds = sl_rounds_for(round->last.total, iterations, setting(round, "rounds"));
+    int number = (int)sl_number_or(round->job.request, "round", 1);
+    int count = sl_samples_in_round(round->last_wall_seconds, iterations, rounds, number);
+    sl_set_number(round->line, "rounds", rounds);
+    for (int taken = first_counts; taken < count; taken++) {
+        if (!call(round, taken == count - 1))
+            return false;
+        keep_sample(round);
+    }
+    return true;
+}
+
+static void take_calls(measurement *round) {
+    sl_job *job = &round->job;
+    job->timed = !sl_flag(job->request, "untimed");
+    job->call.first = true;
+    if (!call(round, true))
+        return;
+    if (job->timed) {
+        sl_set_number(round->line, "first_s", rounded(round->last.total));
+        take_samples(round);
+    } else if (!sl_flag(job->request, "once")) {
+        call(round, true);
+    }
+}
+
+static void report_outcomes(measurement *round) {
+    const sl_problem *problem = round->job.problem;
+    for (const sl_outcome *outcome = round->job.algorithm->outcomes; outcome && outcome->name; outcome++) {
+        double value = sl_get_outcome(problem, outcome->name);
+        if (outcome->compute_per && isnan(value))
+            value = round->last.compute / sl_get_outcome(problem, outcome->compute_per);
+        if (!outcome->compute_per || round->job.timed)
+            sl_set_number(sl_object_at(round->line, "outcomes"), outcome->name, value);
+    }
+    sl_set_number(round->line, "flops", problem->flops);
+    sl_set_number(round->line, "bytes", problem->bytes);
+}
+
+// As [iteration, value] pairs, thinned to what a chart can show, and always with the last.
+static void report_trace(measurement *round) {
+    const sl_job *job = &round->job;
+    size_t most = 400, stride = job->trace_count / most + 1;
+    for (size_t i = 0; i < job->trace_count; i++)
+        if ((i % stride == 0 || i == job->trace_count - 1) && isfinite(job->trace[i]))
+            cJSON_AddItemToArray(sl_array_at(round->line, "trace"),
+                                 cJSON_CreateDoubleArray((double[]){(double)i, rounded(job->trace[i])}, 2));
+}
+
+static void deliver(measurement *round) {
+    const sl_job *job = &round->job;
+    struct sl_problem_state *state = job->problem->state;
+    if (!sl_problem_inputs_intact(job->problem)) {
+        sl_wrong(job->problem, "the variant wrote to its inputs; use its outputs or a workspace");
+        end_as(round, "wrong", &state->trouble);
+        return;
+    }
+    report_outcomes(round);
+    if (sl_flag(job->request, "trace"))
+        report_trace(round);
+    state->picture_prefix = sl_text(job->request, "pictures");
+    if (state->picture_prefix && job->algorithm->illustrate) {
+        state->pictures = sl_array_at(round->line, "pictures");
+        job->algorithm->illustrate(job->problem);
+        if (state->trouble.status)
+            sl_warn(&job->call, state->trouble.text);
+        state->trouble.status = SL_EXIT_OK;
+    }
+    const char *output = sl_text(job->request, "output");
+    if (output && job->algorithm->save && !job->algorithm->save(job->problem, output))
+        end_as(round, "failed", &state->trouble);
+}
+
+static void run(measurement *round, const cJSON *request) {
+    sl_job *job = &round->job;
+    sl_error error;
+    round->beat(false);
+    sl_problem *problem =
+        sl_job_load(job, request, &error) ? sl_problem_for(job->algorithm, job->point, &error) : NULL;
+    if (!problem || !sl_problem_prepare(problem, sl_text(request, "scratch"), &error)) {
+        end_as(round, "failed", &error);
+        return;
+    }
+    sl_job_attach(job, problem);
+    round->backend->begin(job);
+    if (job_is_well(round))
+        take_calls(round);
+    round->beat(false);
+    round->backend->end(job);
+    sl_set_number(round->line, "error", problem->state->error);
+    if (!round->status && job_is_well(round))
+        deliver(round);
+}
+
+cJSON *sl_measure(const sl_backend *backend, const cJSON *request, sl_heartbeat *beat) {
+    measurement round = {.backend = backend, .beat = beat, .line = cJSON_CreateObject()};
+    sl_set_text(round.line, "status", "ok");
+    run(&round, request);
+    sl_merge(round.line, round.job.remarks);
+    if (round.status) {
+        sl_set_text(round.line, "status", round.status);
+        sl_set_text(round.line, "reason", round.reason.text);
+        sl_set(round.line, "samples", NULL);
+        sl_set(round.line, "first_s", NULL);
+        if (round.reason.status == SL_EXIT_BAD_INPUT)
+            sl_set_flag(round.line, "bad_input", true);
+        sl_problem_forget();
+    }
+    sl_job_free(&round.job);
+    return round.line;
+}

@@ -1,0 +1,204 @@
+// A problem's life in the worker.
+#include "worker/problem.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/shape.h"
+#include "worker/buffers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double WORTH_KEEPING_SECONDS = 0.1;
+
+static sl_problem *current;
+
+static cJSON *identity_of(const cJSON *point) {
+    cJSON *identity = cJSON_CreateObject();
+    static const char *const keys[] = {"algorithm", "inputs", "params", "seed", "defines"};
+    for (size_t i = 0; i < SL_LENGTH(keys); i++)
+        sl_set_copy(identity, keys[i], sl_get(point, keys[i]));
+    if (!sl_get(point, "inputs"))
+        sl_set_copy(identity, "size", sl_get(point, "size"));
+    return identity;
+}
+
+sl_problem *sl_problem_new(const sl_algorithm *algorithm, const cJSON *point) {
+    sl_problem *problem = sl_allocate(1, sizeof *problem);
+    struct sl_problem_state *state = problem->state = sl_allocate(1, sizeof *state);
+    state->algorithm = algorithm;
+    state->identity = identity_of(point);
+    problem->dimensions = sl_shape_numbers(sl_text(state->identity, "size"), problem->size);
+    for (int i = problem->dimensions; i < 3; i++)
+        problem->size[i] = problem->size[0];
+    problem->width = problem->size[0];
+    problem->height = problem->size[1];
+    problem->seed = (uint64_t)sl_number_or(point, "seed", 1);
+    SL_EACH (input, sl_get(state->identity, "inputs"))
+        if (problem->input_count < SL_MAX_INPUTS)
+            state->inputs[problem->input_count++] = input->valuestring;
+    problem->inputs = state->inputs;
+    problem->settings = sl_allocate(algorithm->settings_size, 1);
+    sl_problem_clear_outcomes(problem);
+    return problem;
+}
+
+void sl_problem_free(sl_problem *problem) {
+    if (!problem)
+        return;
+    SL_EACH_BUFFER (buffer, problem) {
+        sl_host_free(buffer->data);
+        sl_host_free((void *)buffer->original);
+    }
+    for (size_t i = 0; i < problem->state->kept_count; i++)
+        free(problem->state->kept[i]);
+    free(problem->state->kept);
+    cJSON_Delete(problem->state->identity);
+    free(problem->state);
+    free(problem->settings);
+    free(problem);
+}
+
+void sl_problem_forget(void) {
+    sl_problem_free(current);
+    current = NULL;
+}
+
+static bool declare(sl_problem *problem) {
+    const sl_algorithm *algorithm = problem->state->algorithm;
+    if (!algorithm->declare || !algorithm->check)
+        return sl_refuse(problem, "%s needs a `declare` and a `check` function", algorithm->name);
+    if (!algorithm->declare(problem))
+        return problem->state->trouble.status ? false
+                                              : sl_refuse(problem, "%s refused the case", algorithm->name);
+    int64_t rows = sl_problem_rows(problem);
+    SL_EACH_BUFFER (buffer, problem) {
+        buffer->columns = buffer->columns ? buffer->columns : 1;
+        if (!buffer->name || !sl_type_size(buffer->type) || buffer->rows < 0 || buffer->columns < 0)
+            return sl_refuse(problem, "a buffer of %s lacks its name, type or size", algorithm->name);
+        if (buffer->split == SL_BY_ROWS && buffer->rows != rows)
+            return sl_refuse(problem, "the buffers of %s that split by rows differ in their rows",
+                             algorithm->name);
+    }
+    return true;
+}
+
+sl_problem *sl_problem_for(const sl_algorithm *algorithm, const cJSON *point, sl_error *error) {
+    SL_AUTO_JSON cJSON *identity = identity_of(point);
+    SL_AUTO char *wanted = sl_json_line(identity);
+    SL_AUTO char *held = current ? sl_json_line(current->state->identity) : NULL;
+    if (sl_same(wanted, held))
+        return current;
+    sl_problem_forget();
+    current = sl_problem_new(algorithm, point);
+    if (!declare(current)) {
+        *error = current->state->trouble;
+        sl_problem_forget();
+    }
+    return current;
+}
+
+double sl_problem_bytes(const sl_problem *problem) {
+    double bytes = problem->check_bytes;
+    SL_EACH_BUFFER (buffer, problem)
+        bytes += sl_buffer_need(buffer) * (buffer->role == SL_IN_PLACE ? 2 : 1);
+    return bytes;
+}
+
+static uint64_t hash_inputs(const sl_problem *problem) {
+    uint64_t hash = 0;
+    SL_EACH_BUFFER (buffer, problem)
+        if (buffer->role == SL_INPUT)
+            hash = hash * 31 + sl_host_hash(buffer->data, sl_buffer_bytes(buffer));
+    return hash;
+}
+
+static char *reference_path(const sl_problem *problem, const char *scratch, const sl_buffer *buffer) {
+    SL_AUTO char *identity = sl_json_line(problem->state->identity);
+    uint64_t hash = sl_hash(problem->state->input_hash, identity, strlen(identity));
+    return sl_format("%s/%s-%td", scratch, sl_show_hash(hash).text, buffer - problem->buffers);
+}
+
+static bool recall_reference(sl_problem *problem, const char *scratch) {
+    bool recalled = false;
+    SL_EACH_BUFFER (buffer, problem) {
+        if (buffer->role != SL_REFERENCE)
+            continue;
+        SL_AUTO char *path = reference_path(problem, scratch, buffer);
+        FILE *file = fopen(path, "rbe");
+        if (!file)
+            return false;
+        recalled = fread(buffer->data, 1, sl_buffer_bytes(buffer), file) == sl_buffer_bytes(buffer);
+        fclose(file);
+        if (!recalled)
+            return false;
+    }
+    return recalled;
+}
+
+// Keeping only saves time, so a full disk is no error here.
+static void keep_reference(const sl_problem *problem, const char *scratch, double cost_seconds) {
+    double bytes = 0, disk_bytes_per_second = 200e6;
+    SL_EACH_BUFFER (buffer, problem)
+        bytes += buffer->role == SL_REFERENCE ? sl_buffer_need(buffer) : 0;
+    sl_error ignored;
+    if (cost_seconds < WORTH_KEEPING_SECONDS + bytes / disk_bytes_per_second ||
+        !sl_make_folders(scratch, &ignored))
+        return;
+    SL_EACH_BUFFER (buffer, problem) {
+        SL_AUTO char *path = reference_path(problem, scratch, buffer);
+        if (buffer->role == SL_REFERENCE)
+            sl_write_file(path, buffer->data, sl_buffer_bytes(buffer), &ignored);
+    }
+}
+
+static bool prepare(sl_problem *problem, const char *scratch) {
+    struct sl_problem_state *state = problem->state;
+    SL_EACH_BUFFER (buffer, problem) {
+        buffer->data = sl_host_allocate(sl_buffer_bytes(buffer));
+        buffer->original = buffer->role == SL_IN_PLACE ? sl_host_allocate(sl_buffer_bytes(buffer)) : NULL;
+        if (!buffer->data || (buffer->role == SL_IN_PLACE && !buffer->original))
+            return sl_cannot(problem, "no memory for the %s of %s; use a smaller size",
+                             sl_show_bytes(sl_buffer_need(buffer)).text, buffer->name);
+    }
+    if (state->algorithm->fill)
+        state->algorithm->fill(problem);
+    SL_EACH_BUFFER (buffer, problem)
+        if (buffer->original)
+            sl_host_copy((void *)buffer->original, buffer->data, sl_buffer_bytes(buffer));
+    state->input_hash = hash_inputs(problem);
+    if (state->algorithm->reference && !state->trouble.status &&
+        !(scratch && recall_reference(problem, scratch))) {
+        double start = sl_now();
+        state->algorithm->reference(problem);
+        if (scratch && !state->trouble.status)
+            keep_reference(problem, scratch, sl_now() - start);
+    }
+    return !state->trouble.status;
+}
+
+bool sl_problem_prepare(sl_problem *problem, const char *scratch, sl_error *error) {
+    if (!problem->state->has_data && !prepare(problem, scratch)) {
+        *error = problem->state->trouble;
+        return false;
+    }
+    problem->state->has_data = true;
+    return true;
+}
+
+void sl_problem_clear_outcomes(sl_problem *problem) {
+    problem->state->error = NAN;
+    for (int i = 0; i < SL_MAX_OUTCOMES; i++)
+        problem->state->outcomes[i] = NAN;
+}
+
+void sl_problem_restore(sl_problem *problem) {
+    SL_EACH_BUFFER (buffer, problem)
+        if (buffer->original)
+            sl_host_copy(buffer->data, buffer->original, sl_buffer_bytes(buffer));
+}
+
+bool sl_problem_inputs_intact(const sl_problem *problem) {
+    return hash_inputs(problem) == problem->state->input_hash;
+}

@@ -1,0 +1,10 @@
+// The worker's loop: answers the driver's requests (base/protocol.h) until its input ends.
+#ifndef SL_WORKER_SERVE_H
+#define SL_WORKER_SERVE_H
+
+#include <stdbool.h>
+
+// `backend` is NULL for a worker that only describes. Only one that `measures` opens its back end.
+int sl_serve(const char *backend, bool measures);
+
+#endif
