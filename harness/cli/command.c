@@ -1,0 +1,128 @@
+// The list of commands, their options, and their help.
+#include "cli/command.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "spec/values.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static sl_command *commands;
+
+void sl_register_command(sl_command *command) {
+    sl_command **place = &commands;
+    while (*place && (*place)->order < command->order)
+        place = &(*place)->next;
+    command->next = *place;
+    *place = command;
+}
+
+const sl_command *sl_commands(void) {
+    return commands;
+}
+
+static const sl_option *find_option(const sl_command *command, const char *word, sl_error *error) {
+    static const sl_option help = {"help", .letter = 'h'};
+    SL_AUTO char *name = sl_trimmed(word + strspn(word, "-"), strcspn(word + strspn(word, "-"), "="));
+    if (sl_same(word, "--help") || sl_same(word, "-h"))
+        return &help;
+    sl_suggestion suggestion = {.typed = name};
+    for (const sl_option *option = command->options; option && option->name; option++) {
+        if (word[1] == '-' ? sl_same(name, option->name) : word[1] == option->letter && !word[2])
+            return option;
+        sl_suggest(&suggestion, option->name);
+    }
+    if (suggestion.best)
+        sl_bad_input(error, "%s has no option %s; did you mean --%s?", command->name, word, suggestion.best);
+    else
+        sl_bad_input(error,
+                     "%s has no option %s; see `speedlab %s --help`. A file with such a name goes after --",
+                     command->name, word, command->name);
+    return NULL;
+}
+
+bool sl_parse_arguments(const sl_command *command, char **words, sl_arguments *arguments, sl_error *error) {
+    *arguments = (sl_arguments){cJSON_CreateArray(), cJSON_CreateObject()};
+    for (bool options_ended = false; *words; words++) {
+        const char *word = *words;
+        if (options_ended || word[0] != '-' || !word[1]) {
+            cJSON_AddItemToArray(arguments->operands, cJSON_CreateString(word));
+            continue;
+        }
+        options_ended = sl_same(word, "--");
+        const sl_option *option = options_ended ? NULL : find_option(command, word, error);
+        if (options_ended)
+            continue;
+        if (!option)
+            return false;
+        const char *joined = strchr(word, '='), *value = joined ? joined + 1 : option->value ? *++words : "";
+        if (joined && !option->value)
+            return sl_bad_input(error, "--%s takes no value", option->name);
+        if (option->value && (!value || !*value))
+            return sl_bad_input(error, "--%s needs a value: --%s %s", option->name, option->name,
+                                option->value);
+        cJSON_AddItemToArray(sl_array_at(arguments->options, option->name), cJSON_CreateString(value));
+    }
+    return true;
+}
+
+bool sl_given(const sl_arguments *arguments, const char *option) {
+    return sl_get(arguments->options, option) != NULL;
+}
+
+const char *sl_option_value(const sl_arguments *arguments, const char *option) {
+    const cJSON *first = sl_first(sl_get(arguments->options, option));
+    return first ? first->prev->valuestring : NULL;
+}
+
+cJSON *sl_option_list(const sl_arguments *arguments, const char *option) {
+    cJSON *list = cJSON_CreateArray();
+    SL_EACH (value, sl_get(arguments->options, option)) {
+        SL_AUTO_JSON cJSON *pieces = sl_split_commas(value->valuestring);
+        SL_EACH (piece, pieces)
+            sl_add_once(list, piece->valuestring);
+    }
+    return list;
+}
+
+static void print_overview(void) {
+    puts("speedlab times an algorithm on each back end of this machine, checks every answer, and draws the\n"
+         "tables and charts.\n\nUsage: speedlab COMMAND [OPTION...]\n\nCommands:");
+    for (const sl_command *command = commands; command; command = command->next)
+        printf("  %-10s %s\n", command->name, command->summary);
+    puts("\nExamples:\n"
+         "  speedlab run matmul --set sizes=100,500\n"
+         "  speedlab list matmul\n"
+         "  speedlab run --help\n\n"
+         "Exit status: 0 all is well; 1 a case was wrong, failed or timed out, or nothing could run;\n"
+         "2 the command line, a spec or an input file is at fault; 130 interrupted.");
+}
+
+void sl_print_help(const sl_command *command) {
+    if (!command) {
+        print_overview();
+        return;
+    }
+    printf("Usage: speedlab %s%s%s%s\n\n%s.\n", command->name, command->operands ? " " : "",
+           command->operands ? command->operands : "", command->options ? " [OPTION...]" : "",
+           command->summary);
+    if (command->details)
+        printf("%s\n", command->details);
+    if (command->options)
+        puts("\nOptions:");
+    for (const sl_option *option = command->options; option && option->name; option++) {
+        sl_word letter = option->letter ? sl_word_of("-%c, ", option->letter) : (sl_word){""};
+        printf("  %-24s %s\n",
+               sl_word_of("%s--%s %s", letter.text, option->name, option->value ? option->value : "").text,
+               option->help);
+    }
+    if (command->more_help)
+        command->more_help();
+    printf("\nExamples:\n%s\n", command->examples);
+}
+
+void sl_print_json(const cJSON *value) {
+    SL_AUTO char *text = sl_must(cJSON_Print(value));
+    puts(text);
+}

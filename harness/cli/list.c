@@ -1,0 +1,110 @@
+// speedlab list
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "run/catalog.h"
+
+#include <stdio.h>
+
+static cJSON *describe(const char *name, sl_error *error) {
+    cJSON *algorithm = sl_catalog_describe(name, NULL, error);
+    SL_EACH (variant, sl_get(algorithm, "variants")) {
+        sl_set_text(variant, "reason", sl_catalog_obstacle(variant));
+        sl_set_flag(variant, "available", !sl_get(variant, "reason"));
+        sl_set(variant, "missing", NULL);
+    }
+    return algorithm;
+}
+
+static void print_params(const cJSON *params) {
+    if (sl_first(params))
+        puts("\nParameters:");
+    SL_EACH (param, params) {
+        printf("  %-18s %s", sl_text(param, "name"), sl_text_or(param, "help", ""));
+        if (sl_get(param, "choices"))
+            printf(": %s", sl_text(param, "choices"));
+        printf(" (default: %s)\n", sl_text_or(param, "default", "not set"));
+    }
+}
+
+static void print_variant(const cJSON *variant) {
+    printf("  %-18s %s\n", sl_text(variant, "name"), sl_text_or(variant, "summary", ""));
+    SL_AUTO char *axes = NULL;
+    SL_EACH (axis, sl_get(variant, "axes")) {
+        SL_AUTO char *preset = sl_json_plain(sl_get(variant, axis->valuestring));
+        sl_append(&axes, "%s%s%s%s%s", axes ? ", " : "", axis->valuestring, *preset ? " (" : "", preset,
+                  *preset ? ")" : "");
+    }
+    if (axes)
+        printf("  %-18s   sweeps: %s\n", "", axes);
+    if (sl_get(variant, "reason"))
+        printf("  %-18s   cannot run: %s\n", "", sl_text(variant, "reason"));
+}
+
+static void print_in_full(const cJSON *algorithm) {
+    printf("%s: %s\n\nSize: %s (default: %s)\n", sl_text(algorithm, "name"),
+           sl_text_or(algorithm, "summary", ""), sl_text_or(algorithm, "size_help", "N"),
+           sl_text(algorithm, "sizes"));
+    if (sl_get(algorithm, "inputs_help"))
+        printf("Inputs: %s\n", sl_text(algorithm, "inputs_help"));
+    print_params(sl_get(algorithm, "params"));
+    if (sl_first(sl_get(algorithm, "outcomes")))
+        puts("\nOutcomes:");
+    SL_EACH (outcome, sl_get(algorithm, "outcomes"))
+        printf("  %-18s %s\n", sl_text(outcome, "name"), sl_text_or(outcome, "help", ""));
+    puts("\nVariants:");
+    SL_EACH (variant, sl_get(algorithm, "variants"))
+        print_variant(variant);
+}
+
+// Variants that cannot run carry the number of a footnote.
+static void print_in_brief(const cJSON *algorithms) {
+    SL_AUTO_JSON cJSON *footnotes = cJSON_CreateObject();
+    SL_EACH (algorithm, algorithms) {
+        printf("%-11s %s", sl_text(algorithm, "name"), sl_text_or(algorithm, "summary", ""));
+        int column = 100;
+        SL_EACH (variant, sl_get(algorithm, "variants")) {
+            const char *reason = sl_text(variant, "reason");
+            if (reason && !sl_get(footnotes, reason))
+                sl_set_number(footnotes, reason, cJSON_GetArraySize(footnotes) + 1);
+            if (column > 78)
+                column = printf("\n%11s", "");
+            column += printf(" %s", sl_text(variant, "name"));
+            column += reason ? printf("[%.0f]", sl_number(footnotes, reason)) : 0;
+        }
+        putchar('\n');
+    }
+    putchar('\n');
+    SL_EACH (footnote, footnotes)
+        printf("[%d] cannot run: %s\n", footnote->valueint, footnote->string);
+    puts("`speedlab list ALGORITHM` has its parameters, and what each variant does.");
+}
+
+static sl_exit run(const sl_arguments *arguments, sl_error *error) {
+    if (cJSON_GetArraySize(arguments->operands) > 1) {
+        sl_bad_input(error, "list takes one algorithm, or none for all");
+        return error->status;
+    }
+    bool one = sl_first(arguments->operands) != NULL;
+    SL_AUTO_JSON cJSON *names = one ? sl_json_copy(arguments->operands) : sl_catalog_names(error);
+    SL_AUTO_JSON cJSON *algorithms = cJSON_CreateArray();
+    SL_EACH (name, names)
+        if (!cJSON_AddItemToArray(algorithms, describe(name->valuestring, error)))
+            return error->status;
+    if (!names)
+        return error->status;
+    if (sl_given(arguments, "json"))
+        sl_print_json(one ? sl_first(algorithms) : algorithms);
+    else if (one)
+        print_in_full(sl_first(algorithms));
+    else
+        print_in_brief(algorithms);
+    return SL_EXIT_OK;
+}
+
+static const sl_option options[] = {{"json", NULL, "print JSON, for scripts"}, {0}};
+
+SL_COMMAND(.name = "list", .order = 20, .operands = "[ALGORITHM]",
+           .summary = "Show the algorithms, their parameters and variants, and which can run here",
+           .examples = "  speedlab list\n  speedlab list matmul\n  speedlab list --json", .options = options,
+           .run = run);

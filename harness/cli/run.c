@@ -1,0 +1,31 @@
+// speedlab run
+#include "cli/execute.h"
+
+#include <stdio.h>
+
+static void print_keys(void) {
+    puts("\nKeys of a spec, and of --set (a list is 1,2,3 or a range: 100:500:100, 32:1024:x2):");
+    for (const sl_key *key = sl_keys; key->name; key++)
+        printf("  %-12s %s%s%s\n", key->name, key->help, key->choices ? ": " : "",
+               key->choices ? key->choices : "");
+}
+
+static sl_exit run(const sl_arguments *arguments, sl_error *error) {
+    if (!sl_first(arguments->operands)) {
+        sl_bad_input(error, "run needs a spec, a folder of specs or an algorithm; try `speedlab run matmul`");
+        return error->status;
+    }
+    SL_AUTO_JSON cJSON *plans = sl_plan_targets(arguments->operands, arguments, error);
+    return plans ? sl_execute(plans, arguments, error) : error->status;
+}
+
+static const sl_option options[] = {SL_RUN_OPTIONS, {0}};
+
+SL_COMMAND(.name = "run", .order = 10, .operands = "TARGET...",
+           .summary = "Time an experiment, and write its report",
+           .details = "A target is a spec, a folder of specs, or an algorithm's name for its defaults.",
+           .examples = "  speedlab run matmul --set sizes=100:500:100 --only serial,tuned\n"
+                       "  speedlab run matadd --only cuda/naive --set block_sizes=32:1024:x2\n"
+                       "  speedlab run my-spec.json --out reports/laptop --resume\n"
+                       "  speedlab run matvec --check",
+           .options = options, .more_help = print_keys, .run = run);

@@ -1,0 +1,84 @@
+// From targets to plans.
+#include "cli/targets.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "run/plan.h"
+#include "spec/selectors.h"
+
+#include <string.h>
+
+bool sl_load_target(sl_spec *spec, const char *target, const sl_arguments *arguments, sl_error *error) {
+    bool is_file = strpbrk(target, "/.") || (sl_exists(target) && !sl_is_folder(target));
+    if (!(is_file ? sl_spec_read(spec, target, error) : sl_spec_for_algorithm(spec, target, error)))
+        return false;
+    SL_EACH (assignment, sl_get(arguments->options, "set"))
+        if (!sl_spec_set(spec, assignment->valuestring, error))
+            return false;
+    return true;
+}
+
+// A folder stands for its specs. One without any may still share its name with an algorithm, as reports do.
+static bool add_target(cJSON *specs, const char *target, sl_error *error) {
+    SL_AUTO_JSON cJSON *names = sl_list_folder(target);
+    bool found = false;
+    SL_EACH (name, names) {
+        SL_AUTO char *path = sl_path_from(target, name->valuestring);
+        if (sl_ends_with(path, ".json") && !sl_same(name->valuestring, "run.json")) {
+            sl_add_once(specs, path);
+            found = true;
+        }
+    }
+    if (!found && sl_is_folder(target) && strpbrk(target, "/."))
+        return sl_bad_input(error, "the folder %s holds no spec (*.json)", target);
+    if (!found)
+        sl_add_once(specs, target);
+    return true;
+}
+
+static bool check_selectors(const cJSON *plans, const sl_arguments *arguments, const char *option,
+                            sl_error *error) {
+    SL_AUTO_JSON cJSON *variants = cJSON_CreateArray();
+    SL_EACH (plan, plans)
+        SL_EACH (variant, sl_get(sl_get(plan, "algorithm"), "variants"))
+            cJSON_AddItemReferenceToArray(variants, variant);
+    SL_AUTO_JSON cJSON *selectors = sl_option_list(arguments, option);
+    SL_EACH (selector, selectors)
+        if (!sl_check_selector(selector->valuestring, variants, error))
+            return sl_error_within(error, "--%s", option);
+    return true;
+}
+
+static bool add_plan(cJSON *plans, const char *target, const sl_arguments *arguments, sl_error *error) {
+    SL_AUTO_JSON cJSON *only = sl_option_list(arguments, "only");
+    sl_plan_options options = {.only = only, .check = sl_given(arguments, "check")};
+    sl_spec spec;
+    cJSON *plan = sl_load_target(&spec, target, arguments, error) ? sl_plan(&spec, &options, error) : NULL;
+    sl_spec_free(&spec);
+    return plan && cJSON_AddItemToArray(plans, plan);
+}
+
+cJSON *sl_plan_targets(const cJSON *targets, const sl_arguments *arguments, sl_error *error) {
+    SL_AUTO_JSON cJSON *specs = cJSON_CreateArray();
+    SL_AUTO_JSON cJSON *plans = cJSON_CreateArray();
+    SL_EACH (target, targets)
+        if (!add_target(specs, target->valuestring, error))
+            return NULL;
+    SL_EACH (spec, specs)
+        if (!add_plan(plans, spec->valuestring, arguments, error))
+            return NULL;
+    if (!check_selectors(plans, arguments, "only", error) ||
+        !check_selectors(plans, arguments, "require", error))
+        return NULL;
+    for (cJSON *plan = sl_first(plans), *next; plan; plan = next) {
+        next = plan->next;
+        if (!sl_first(sl_get(plan, "cases")))
+            cJSON_Delete(cJSON_DetachItemViaPointer(plans, plan));
+    }
+    if (sl_first(plans))
+        return sl_take(&plans);
+    sl_bad_input(error, "no case is left to run; --only picks among a spec's own backends, and --set "
+                        "backends=... replaces them");
+    return NULL;
+}

@@ -1,0 +1,16 @@
+// Names for a case. The caller frees those that are allocated.
+#ifndef SL_RECORD_CASE_H
+#define SL_RECORD_CASE_H
+
+#include "base/json.h"
+#include "base/text.h"
+
+// The same for the same fields in any order, and wherever its input files have been moved to.
+sl_word sl_case_id(const cJSON *point);
+// Shared by the cases that solve the same problem.
+sl_word sl_problem_id(const cJSON *point);
+
+char *sl_case_variant(const cJSON *point); // "cuda/tiled"
+char *sl_case_label(const cJSON *point);   // "cuda/tiled 1000 block=16x16 precision=f32"
+
+#endif

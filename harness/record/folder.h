@@ -1,0 +1,21 @@
+// An output folder: one run at a time, nothing overwritten, and files that are not ours left alone.
+// Whatever speedlab derives from the record is listed with its hash in the folder's `.written`.
+#ifndef SL_RECORD_FOLDER_H
+#define SL_RECORD_FOLDER_H
+
+#include "base/error.h"
+
+// Makes the folder and keeps other runs out until the descriptor is closed. Returns -1 if it cannot.
+int sl_folder_lock(const char *folder, sl_error *error);
+bool sl_folder_has_run(const char *folder);
+// Moves an earlier run into history/. Refuses a folder in which someone else's file has one of our names.
+bool sl_folder_make_room(const char *folder, sl_error *error);
+
+// Writes a file such as "tables/total.md". One that was there, and is not as we left it, moves to history/.
+bool sl_folder_put(const char *folder, const char *name, const void *bytes, size_t length, sl_error *error);
+// Lists a file that another program wrote for us.
+bool sl_folder_claim(const char *folder, const char *name, sl_error *error);
+// Whether the file is there, and is someone else's or has been edited since we wrote it.
+bool sl_folder_is_users(const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,56 @@
+// A stored run: its head (run.json) and a line for each round of each case (cases.jsonl).
+// docs/results.md has the format.
+#ifndef SL_RECORD_RECORD_H
+#define SL_RECORD_RECORD_H
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/map.h"
+#include "stats/stats.h"
+
+#define SL_RECORD_FORMAT 1
+
+typedef struct {
+    const cJSON *entry; // in the head's "cases": {"id", "case", "measure", "plan"}
+    const cJSON *point; // its "case"
+    cJSON *lines;       // the rounds of its latest attempt
+} sl_result;
+
+typedef struct {
+    char *folder;
+    cJSON *head;
+    sl_result *results; // in the head's order
+    size_t count;
+    sl_map by_id;
+} sl_run;
+
+sl_run *sl_run_new(cJSON *head, const char *folder); // takes over the head
+sl_run *sl_run_load(const char *folder, sl_error *error);
+void sl_run_free(sl_run *run); // takes NULL
+
+sl_result *sl_run_find(const sl_run *run, const char *id);
+// Takes over the line. A first round begins a new attempt at its case.
+void sl_run_add(sl_run *run, cJSON *line);
+
+bool sl_run_save_head(const sl_run *run, sl_error *error);
+// Opens cases.jsonl for appending, after cutting off a torn last line. Returns the descriptor, or -1.
+int sl_journal_open(const char *folder, sl_error *error);
+bool sl_journal_append(int journal, const char *folder, const cJSON *line, sl_error *error);
+
+// A case that has not had its turn counts as skipped.
+const char *sl_result_status(const sl_result *result);
+const char *sl_result_reason(const sl_result *result); // NULL if it is ok
+bool sl_result_is_ok(const sl_result *result);
+
+// `clock` is "compute", "total", "setup", "upload", "download" or "communication". Only ok cases have times.
+typedef struct {
+    double *values; // round after round
+    size_t count;
+    size_t *round_sizes;
+    size_t rounds;
+} sl_samples;
+sl_samples sl_result_samples(const sl_result *result, const char *clock);
+void sl_samples_free(sl_samples *samples);
+sl_estimate sl_result_time(const sl_result *result, const char *clock);
+
+#endif

@@ -1,0 +1,55 @@
+// What the rounds of one case add up to.
+#include "record/record.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+// cJSON keeps the last element as the first one's `prev`.
+static const cJSON *last_line(const sl_result *result) {
+    return sl_first(result->lines) ? sl_first(result->lines)->prev : NULL;
+}
+
+const char *sl_result_status(const sl_result *result) {
+    return sl_text_or(last_line(result), "status", "skipped");
+}
+
+bool sl_result_is_ok(const sl_result *result) {
+    return sl_same(sl_result_status(result), "ok");
+}
+
+const char *sl_result_reason(const sl_result *result) {
+    const char *planned = sl_text_or(sl_get(result->entry, "plan"), "skip",
+                                     "the run ended before its turn; go on with --resume");
+    return sl_result_is_ok(result) ? NULL : sl_text_or(last_line(result), "reason", planned);
+}
+
+sl_samples sl_result_samples(const sl_result *result, const char *clock) {
+    const cJSON *lines = sl_result_is_ok(result) ? result->lines : NULL;
+    size_t room = 0;
+    SL_EACH (line, lines)
+        room += (size_t)cJSON_GetArraySize(sl_get(sl_get(line, "samples"), clock));
+    sl_samples samples = {.values = sl_allocate(room, sizeof(double)),
+                          .round_sizes = sl_allocate((size_t)cJSON_GetArraySize(lines), sizeof(size_t))};
+    SL_EACH (line, lines) {
+        SL_EACH (value, sl_get(sl_get(line, "samples"), clock)) {
+            samples.values[samples.count++] = value->valuedouble;
+            samples.round_sizes[samples.rounds]++;
+        }
+        samples.rounds++;
+    }
+    return samples;
+}
+
+void sl_samples_free(sl_samples *samples) {
+    free(samples->values);
+    free(samples->round_sizes);
+}
+
+sl_estimate sl_result_time(const sl_result *result, const char *clock) {
+    sl_samples samples = sl_result_samples(result, clock);
+    sl_estimate estimate = sl_rounds_estimate(samples.values, samples.round_sizes, samples.rounds);
+    sl_samples_free(&samples);
+    return estimate;
+}

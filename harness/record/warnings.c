@@ -1,0 +1,52 @@
+// Doubts about a run's figures.
+#include "record/warnings.h"
+
+#include "base/memory.h"
+#include "record/case.h"
+
+// An interval wider than this share of its time cannot settle the differences that people care about.
+static const double NOISY_WIDTH = 0.3;
+
+typedef struct {
+    size_t count;
+    double worst;
+    const sl_result *example;
+} finding;
+
+static void count_in(finding *found, const sl_result *result, double badness) {
+    if (found->count++ == 0 || badness > found->worst)
+        *found = (finding){found->count, badness, result};
+}
+
+static void report(cJSON *warnings, const finding *found, const char *what, const char *remedy) {
+    if (found->count == 0)
+        return;
+    SL_AUTO char *label = sl_case_label(found->example->point);
+    SL_AUTO char *warning =
+        found->count == 1 ? sl_format("%s has %s; %s", label, what, remedy)
+                          : sl_format("%zu cases have %s, such as %s; %s", found->count, what, label, remedy);
+    sl_add_once(warnings, warning);
+}
+
+cJSON *sl_run_warnings(const sl_run *run) {
+    cJSON *warnings = cJSON_CreateArray();
+    SL_EACH (warning, sl_get(run->head, "warnings"))
+        if (cJSON_IsString(warning))
+            sl_add_once(warnings, warning->valuestring);
+    finding noisy = {0}, few = {0};
+    for (const sl_result *result = run->results; result < run->results + run->count; result++) {
+        SL_EACH (line, result->lines)
+            SL_EACH (warning, sl_get(line, "warnings"))
+                if (cJSON_IsString(warning))
+                    sl_add_once(warnings, warning->valuestring);
+        sl_estimate time = sl_result_time(result, "compute");
+        if (!isnan(time.value) && isnan(time.lo))
+            count_in(&few, result, time.value);
+        if (time.hi - time.lo > NOISY_WIDTH * time.value)
+            count_in(&noisy, result, (time.hi - time.lo) / time.value);
+    }
+    report(warnings, &noisy, "noisy times (an interval wider than 30% of the median)",
+           "close other programs, or add --set rounds=12");
+    report(warnings, &few, "too few samples for an interval", "add --set iterations=6");
+    return warnings;
+}

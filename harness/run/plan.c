@@ -1,0 +1,153 @@
+// From a spec to a plan.
+#include "run/plan.h"
+
+#include "base/backend_kinds.h"
+#include "base/host.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "record/case.h"
+#include "record/record.h"
+#include "run/catalog.h"
+#include "run/launch.h"
+#include "run/machine.h"
+#include "run/worker.h"
+#include "spec/awkward.h"
+#include "spec/expand.h"
+#include "spec/selectors.h"
+
+#include <time.h>
+
+cJSON *sl_request_for(const cJSON *plan, const char *op, const cJSON *point) {
+    cJSON *request = cJSON_CreateObject();
+    sl_set_text(request, "op", op);
+    sl_set_copy(request, "case", point);
+    sl_set_copy(request, "modules", sl_get(plan, "modules"));
+    return request;
+}
+
+// A worker that dies over one case costs that case only. Returns false if the input is at fault.
+static bool plan_entry(cJSON *plan, cJSON *entry, sl_worker **worker, sl_error *error) {
+    const cJSON *point = sl_get(entry, "case");
+    if (!*worker) {
+        SL_AUTO_JSON cJSON *command = sl_command_to_plan(sl_text(point, "backend"));
+        *worker = sl_worker_start(command, error);
+        if (!*worker)
+            return false;
+    }
+    SL_AUTO_JSON cJSON *request = sl_request_for(plan, "plan", point);
+    SL_AUTO_JSON cJSON *answer = sl_worker_ask(*worker, request, SL_NO_TIMEOUT, error);
+    if (answer) {
+        sl_merge(entry, answer);
+        return true;
+    }
+    sl_worker_stop(*worker);
+    *worker = NULL;
+    sl_set_text(sl_object_at(entry, "plan"), "failure", error->text);
+    return error->status == SL_EXIT_FAILED;
+}
+
+static bool plan_backend(cJSON *plan, const char *backend, sl_error *error) {
+    sl_worker *worker = NULL;
+    bool planned = true;
+    SL_EACH (entry, sl_get(plan, "cases"))
+        if (planned && sl_same(sl_text(sl_get(entry, "case"), "backend"), backend))
+            planned = plan_entry(plan, entry, &worker, error);
+    SL_AUTO_JSON cJSON *probe = cJSON_Parse("{\"op\": \"probe\"}");
+    if (planned && worker)
+        sl_set(sl_object_at(plan, "backends"), backend, sl_worker_ask(worker, probe, SL_NO_TIMEOUT, error));
+    sl_worker_stop(worker);
+    return planned;
+}
+
+// Two cases can settle into one, as a block of 256 and one of 16x16 do.
+static void name_cases(cJSON *plan) {
+    sl_map seen = {0};
+    cJSON *cases = sl_get(plan, "cases");
+    for (cJSON *entry = sl_first(cases), *next; entry; entry = next) {
+        next = entry->next;
+        sl_word id = sl_case_id(sl_get(entry, "case"));
+        sl_set_text(entry, "id", id.text);
+        size_t before = seen.count;
+        if (sl_map_number(&seen, id.text) != before)
+            cJSON_Delete(cJSON_DetachItemViaPointer(cases, entry));
+    }
+    sl_map_free(&seen);
+}
+
+// The order of the columns is the spec's, even where its `cases` meet the variants in another.
+static void list_variants(cJSON *plan) {
+    SL_AUTO_JSON cJSON *used = cJSON_CreateArray();
+    SL_EACH (entry, sl_get(plan, "cases")) {
+        SL_AUTO char *name = sl_case_variant(sl_get(entry, "case"));
+        sl_add_once(used, name);
+    }
+    cJSON *ordered = sl_array_at(plan, "variants");
+    SL_EACH (selector, sl_get(sl_get(plan, "spec"), "backends"))
+        SL_EACH (variant, sl_get(sl_get(plan, "algorithm"), "variants"))
+            if (sl_selects(selector->valuestring, variant) && sl_has_text(used, sl_text(variant, "name")))
+                sl_add_once(ordered, sl_text(variant, "name"));
+    SL_EACH (name, used)
+        sl_add_once(ordered, name->valuestring);
+}
+
+static void warn_of_crowding(cJSON *plan) {
+    double most = 0;
+    SL_EACH (entry, sl_get(plan, "cases")) {
+        const cJSON *point = sl_get(entry, "case");
+        if (!sl_get(sl_get(entry, "plan"), "skip"))
+            most = fmax(most, sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1));
+    }
+    SL_AUTO char *warning =
+        sl_format("%.0f threads or ranks share %d cores, which slows those rows; ask for fewer, "
+                  "or use a larger machine",
+                  most, sl_usable_cores());
+    if (most > sl_usable_cores() && !sl_flag(plan, "untimed"))
+        sl_add_once(sl_get(plan, "warnings"), warning);
+}
+
+static cJSON *start_plan(const sl_plan_options *options) {
+    cJSON *plan = cJSON_CreateObject();
+    char created[32];
+    strftime(created, sizeof created, "%FT%TZ", gmtime(&(time_t){time(NULL)}));
+    sl_set_number(plan, "format", SL_RECORD_FORMAT);
+    sl_set_text(plan, "created", created);
+    sl_set_flag(plan, "untimed", options->check);
+    sl_set(plan, "speedlab", sl_build_facts());
+    sl_set(plan, "machine", sl_machine_facts());
+    sl_array_at(plan, "warnings");
+    return plan;
+}
+
+static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options, sl_error *error) {
+    cJSON *algorithm = sl_catalog_describe(sl_text(spec->root, "algorithm"), sl_get(plan, "modules"), error);
+    sl_set(plan, "algorithm", algorithm);
+    if (!algorithm || (options->check && !sl_spec_make_awkward(spec, algorithm, error)) ||
+        !sl_spec_bind(spec, algorithm, error))
+        return false;
+    const char *baseline = sl_text(spec->root, "baseline");
+    if (baseline && !sl_check_selector(baseline, sl_get(algorithm, "variants"), error))
+        return sl_error_within(error, "baseline");
+    sl_set_copy(plan, "spec", spec->root);
+    cJSON *cases =
+        sl_expand(spec, algorithm, options->only, sl_usable_cores(), sl_get(plan, "warnings"), error);
+    sl_set(plan, "cases", cases);
+    if (!cases)
+        return false;
+    for (const sl_backend_kind *kind = sl_backend_kinds; kind->name; kind++)
+        if (!plan_backend(plan, kind->name, error))
+            return false;
+    name_cases(plan);
+    list_variants(plan);
+    warn_of_crowding(plan);
+    return true;
+}
+
+cJSON *sl_plan(sl_spec *spec, const sl_plan_options *options, sl_error *error) {
+    SL_AUTO_JSON cJSON *plan = start_plan(options);
+    if (fill_plan(plan, spec, options, error))
+        return sl_take(&plan);
+    // An algorithm that was named on the command line has no file to point to.
+    if (error->status == SL_EXIT_BAD_INPUT && !sl_same_name(spec->origin, sl_text(spec->root, "algorithm")))
+        sl_error_within(error, "%s", spec->origin);
+    return NULL;
+}

@@ -1,0 +1,264 @@
+// From a spec to its cases: a cross product in which an axis multiplies only the variants that use it.
+#include "spec/expand.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "spec/selectors.h"
+#include "spec/values.h"
+
+#include <string.h>
+
+enum { MOST_FACTORS = 96, USUAL_TIMEOUT = 120 };
+
+// One factor of the product. Without a field, each value is an object whose members go into the case.
+typedef struct {
+    const char *group, *field;
+    const cJSON *values;
+} factor;
+
+typedef struct {
+    const sl_spec *spec;
+    const cJSON *algorithm, *only;
+    int cores;
+    cJSON *warnings;
+    cJSON *owned;  // keeps the lists that factors point to
+    cJSON *unused; // for each axis that the spec gives, whether no variant has used it yet
+    cJSON *entries;
+    size_t count; // of cases counted or made
+    bool making;  // the first pass only counts, so that too many cases are refused before they take memory
+
+    const cJSON *layer; // the element of `cases` in hand, if any
+    const cJSON *variants;
+    factor factors[MOST_FACTORS];
+    int factor_count;
+} expansion;
+
+static const cJSON *own(expansion *self, cJSON *value) {
+    cJSON_AddItemToArray(self->owned, value);
+    return value;
+}
+
+static const cJSON *setting(const expansion *self, const char *key) {
+    const cJSON *value = sl_get(self->layer, key);
+    return value ? value : sl_get(self->spec->root, key);
+}
+
+static const cJSON *member(const expansion *self, const char *key, const char *name) {
+    const cJSON *value = sl_get(sl_get(self->layer, key), name);
+    return value ? value : sl_get(sl_get(self->spec->root, key), name);
+}
+
+static void add_factor(expansion *self, const char *group, const char *field, const cJSON *values) {
+    if (values && self->factor_count < MOST_FACTORS)
+        self->factors[self->factor_count++] = (factor){group, field, values};
+}
+
+static const cJSON *parse_preset(expansion *self, const sl_key *key, const char *text, sl_error *error) {
+    SL_AUTO_JSON cJSON *typed = sl_split_commas(text);
+    cJSON *values = sl_parse_value(key, typed, error);
+    if (!values)
+        sl_error_within(error, "the default of %s", key->name);
+    return values ? own(self, values) : NULL;
+}
+
+static cJSON *source_of_files(const sl_spec *spec, const cJSON *group) {
+    cJSON *source = cJSON_CreateObject();
+    SL_AUTO char *shown = NULL;
+    SL_EACH (file, group) {
+        const char *name = file->valuestring;
+        SL_AUTO char *path = sl_path_from(spec->folder, name);
+        cJSON_AddItemToArray(sl_array_at(source, "inputs"), cJSON_CreateString(path));
+        sl_append(&shown, "%s%s", shown ? " + " : "", name[0] == '/' ? strrchr(name, '/') + 1 : name);
+    }
+    sl_set_text(source, "input", shown);
+    return source;
+}
+
+// Sizes and files are one factor. A layer that names either replaces both of the spec's.
+static bool add_sources(expansion *self, sl_error *error) {
+    bool in_layer = sl_get(self->layer, "sizes") || sl_get(self->layer, "inputs");
+    const cJSON *from = in_layer ? self->layer : self->spec->root;
+    const cJSON *sizes = sl_get(from, "sizes"), *inputs = sl_get(from, "inputs");
+    if (!sizes && !inputs)
+        sizes = parse_preset(self, sl_key_named("sizes"), sl_text(self->algorithm, "sizes"), error);
+    cJSON *sources = cJSON_CreateArray();
+    SL_EACH (size, sizes) {
+        cJSON *source = cJSON_CreateObject();
+        sl_set_copy(source, "size", size);
+        cJSON_AddItemToArray(sources, source);
+    }
+    SL_EACH (group, inputs)
+        cJSON_AddItemToArray(sources, source_of_files(self->spec, group));
+    add_factor(self, NULL, NULL, own(self, sources));
+    return sizes || inputs;
+}
+
+static bool add_params(expansion *self, sl_error *error) {
+    SL_EACH (param, sl_get(self->algorithm, "params")) {
+        sl_key key = sl_key_of_param(param);
+        const cJSON *values = member(self, "params", key.name);
+        const char *preset = sl_text(param, "default");
+        values = values || !preset ? values : parse_preset(self, &key, preset, error);
+        if (!values && preset)
+            return false;
+        add_factor(self, "params", key.name, values);
+    }
+    return true;
+}
+
+static const cJSON *choose_variants(expansion *self, sl_error *error) {
+    const cJSON *all = sl_get(self->algorithm, "variants"), *selectors = setting(self, "backends");
+    SL_AUTO_JSON cJSON *names = cJSON_CreateArray();
+    cJSON *chosen = (cJSON *)own(self, cJSON_CreateArray());
+    const cJSON *selector = sl_first(selectors);
+    do {
+        if (selector && !sl_check_selector(selector->valuestring, all, error)) {
+            sl_error_within(error, "backends");
+            return NULL;
+        }
+        bool matched = !selector;
+        SL_EACH (variant, all) {
+            if (selector && !sl_selects(selector->valuestring, variant))
+                continue;
+            matched = true;
+            if (!sl_has_text(names, sl_text(variant, "name")))
+                cJSON_AddItemReferenceToArray(chosen, variant);
+            sl_add_once(names, sl_text(variant, "name"));
+        }
+        if (!matched) {
+            SL_AUTO char *warning = sl_format("%s has no %s variant; `speedlab list` shows those that it has",
+                                              sl_text(self->algorithm, "name"), selector->valuestring);
+            sl_add_once(self->warnings, warning);
+        }
+    } while (selector && (selector = selector->next));
+    return chosen;
+}
+
+static void add_axes(expansion *self, const cJSON *variant) {
+    for (const sl_key *key = sl_keys; key->name; key++) {
+        const cJSON *values = key->axis ? setting(self, key->name) : NULL;
+        bool uses = key->axis && sl_has_text(sl_get(variant, "axes"), key->axis);
+        // What a variant that is not built would use cannot be known.
+        if (values && (uses || sl_get(variant, "missing") || !sl_get(self->unused, key->name)))
+            sl_set_flag(self->unused, key->name, !uses && !sl_get(variant, "missing"));
+        if (uses)
+            add_factor(self, NULL, key->axis, values);
+    }
+    SL_EACH (define, sl_get(variant, "defines"))
+        add_factor(self, "defines", define->valuestring, member(self, "defines", define->valuestring));
+}
+
+static void add_entry(expansion *self, const cJSON *point, const cJSON *variant) {
+    cJSON *entry = cJSON_CreateObject(), *made = sl_json_copy(point);
+    cJSON_AddItemToArray(self->entries, entry);
+    sl_set(entry, "case", made);
+    const cJSON *axes = sl_get(variant, "axes");
+    if (sl_has_text(axes, "ranks") && !sl_get(made, "ranks"))
+        sl_set_number(made, "ranks", self->cores);
+    if (sl_has_text(axes, "threads") && !sl_get(made, "threads"))
+        sl_set_number(made, "threads", sl_has_text(axes, "ranks") ? 1 : self->cores);
+    if (sl_same(sl_text(made, "cache"), "warm"))
+        sl_set(made, "cache", NULL);
+    if (cJSON_IsTrue(setting(self, "cold")))
+        sl_set_flag(made, "cold", true);
+    sl_set_number(made, "seed", setting(self, "seed") ? setting(self, "seed")->valuedouble : 1);
+
+    cJSON *measure = sl_object_at(entry, "measure");
+    sl_set_number(measure, "timeout", USUAL_TIMEOUT);
+    static const char *const keys[] = {"iterations", "warmup", "rounds", "timeout", "price"};
+    for (size_t i = 0; i < SL_LENGTH(keys); i++)
+        if (cJSON_IsNumber(setting(self, keys[i])))
+            sl_set_copy(measure, keys[i], setting(self, keys[i]));
+}
+
+static void multiply(expansion *self, const cJSON *point, int depth, const cJSON *variant);
+
+static void multiply_variants(expansion *self, const cJSON *point, int depth) {
+    SL_EACH (variant, self->variants) {
+        add_axes(self, variant);
+        SL_AUTO_JSON cJSON *next = sl_json_copy(point);
+        sl_set_copy(next, "backend", sl_get(variant, "backend"));
+        sl_set_copy(next, "variant", sl_get(variant, "variant"));
+        if (!sl_first(self->only) || sl_any_selects(self->only, variant))
+            multiply(self, next, depth, variant);
+        self->factor_count = depth;
+    }
+}
+
+// The problem's factors come first, then the variant, then the variant's own axes.
+static void multiply(expansion *self, const cJSON *point, int depth, const cJSON *variant) {
+    if (depth == self->factor_count) {
+        if (variant)
+            add_entry(self, point, variant);
+        else
+            multiply_variants(self, point, depth);
+        return;
+    }
+    factor each = self->factors[depth];
+    SL_EACH (value, each.values) {
+        SL_AUTO_JSON cJSON *next = sl_json_copy(point);
+        if (each.field)
+            sl_set_copy(each.group ? sl_object_at(next, each.group) : next, each.field, value);
+        else
+            sl_merge(next, value);
+        multiply(self, next, depth + 1, variant);
+    }
+}
+
+static double count_cases(expansion *self) {
+    double count = 0;
+    int shared = self->factor_count;
+    SL_EACH (variant, self->variants) {
+        add_axes(self, variant);
+        double product = !sl_first(self->only) || sl_any_selects(self->only, variant);
+        for (int i = 0; i < self->factor_count; i++)
+            product *= cJSON_GetArraySize(self->factors[i].values);
+        count += product;
+        self->factor_count = shared;
+    }
+    return count;
+}
+
+static bool expand_layer(expansion *self, sl_error *error) {
+    self->factor_count = 0;
+    SL_AUTO_JSON cJSON *owned = self->owned = cJSON_CreateArray();
+    self->variants = choose_variants(self, error);
+    if (!self->variants || !add_sources(self, error) || !add_params(self, error))
+        return false;
+    add_factor(self, NULL, "cache", setting(self, "cache"));
+    double count = count_cases(self);
+    if (!self->making && count + (double)self->count > SL_MOST_CASES)
+        return sl_bad_input(error, "this makes more than %d cases; split the sweep into several specs",
+                            SL_MOST_CASES);
+    self->count += (size_t)count;
+    SL_AUTO_JSON cJSON *point = cJSON_CreateObject();
+    sl_set_text(point, "algorithm", sl_text(self->algorithm, "name"));
+    if (self->making && count > 0)
+        multiply(self, point, 0, NULL);
+    return true;
+}
+
+cJSON *sl_expand(const sl_spec *spec, const cJSON *algorithm, const cJSON *only, int cores, cJSON *warnings,
+                 sl_error *error) {
+    SL_AUTO_JSON cJSON *entries = cJSON_CreateArray();
+    SL_AUTO_JSON cJSON *unused = cJSON_CreateObject();
+    expansion self = {spec, algorithm, only, cores, warnings, .unused = unused, .entries = entries};
+    for (int pass = 0; pass < 2; pass++) {
+        self.making = pass == 1;
+        self.layer = sl_first(sl_get(spec->root, "cases"));
+        do {
+            if (!expand_layer(&self, error))
+                return NULL;
+        } while (self.layer && (self.layer = self.layer->next));
+    }
+    SL_EACH (key, unused) {
+        SL_AUTO char *warning =
+            sl_format("\"%s\" has no effect, because no chosen variant uses it; `speedlab list %s` "
+                      "shows which do",
+                      key->string, sl_text(algorithm, "name"));
+        if (cJSON_IsTrue(key))
+            sl_add_once(warnings, warning);
+    }
+    return sl_take(&entries);
+}

@@ -1,0 +1,101 @@
+// The keys of a spec.
+#include "spec/keys.h"
+
+#include "base/text.h"
+
+#define SWEEP(field) .list = true, .per_case = true, .axis = field
+
+const sl_key sl_keys[] = {
+    {"algorithm", .kind = SL_KEY_NAME, .help = "what to run; `speedlab list` has the names"},
+    {"name", .kind = SL_KEY_TEXT, .help = "the experiment's name, and its folder's"},
+    {"title", .kind = SL_KEY_TEXT, .look = true, .help = "the heading of tables and charts"},
+    {"description", .kind = SL_KEY_TEXT, .look = true, .help = "a paragraph on what the experiment shows"},
+    {"backends", "backend", SL_KEY_NAME, .list = true, .per_case = true,
+     .help =
+         "back ends (cuda), variants (cuda/tiled) or variants' names (tuned), in the order of the columns"},
+    {"baseline", .kind = SL_KEY_NAME, .look = true,
+     .help = "the variant that speed-ups are measured against"},
+    {"sizes", "size", SL_KEY_SHAPE, .list = true, .per_case = true, .max = 1e15,
+     .help = "problem sizes: 1000, 1e6 or \"385x288\""},
+    {"inputs", "input", SL_KEY_FILES, .list = true, .per_case = true,
+     .help = "files in place of generated data, relative to the spec"},
+    {"params", .kind = SL_KEY_OBJECT, .per_case = true, .help = "the algorithm's parameters; a list sweeps"},
+    {"cases", .kind = SL_KEY_CASES,
+     .help = "objects that each override keys, for sweeps that are no cross product"},
+
+    {"block_sizes", "block_size", SL_KEY_SHAPE, SWEEP("block"), .max = 1e6,
+     .help = "threads per block: 256 or \"16x16\""},
+    {"grid_sizes", "grid_size", SL_KEY_SHAPE, SWEEP("grid"), .max = INT32_MAX,
+     .help = "blocks per launch, for grid-stride kernels"},
+    {"tile", "tiles", SL_KEY_INTEGER, SWEEP("tile"), .min = 1, .max = 1 << 20,
+     .help = "the tile of blocked CPU code"},
+    {"threads", .kind = SL_KEY_INTEGER, SWEEP("threads"), .min = 1, .max = 4096,
+     .help = "OpenMP threads; with MPI, threads in each rank"},
+    {"ranks", .kind = SL_KEY_INTEGER, SWEEP("ranks"), .min = 1, .max = 65536, .help = "MPI ranks"},
+    {"transfer", .kind = SL_KEY_CHOICE, SWEEP("transfer"),
+     .choices = "pageable,pinned,streams,staged,managed", .help = "how data travel to the GPU and back"},
+
+    {"iterations", .kind = SL_KEY_COUNT, .per_case = true, .min = 1, .max = 1e6,
+     .help = "timed repetitions in all, or \"auto\""},
+    {"warmup", .kind = SL_KEY_COUNT, .per_case = true, .max = 1e6,
+     .help = "untimed repetitions before each round's, or \"auto\""},
+    {"rounds", .kind = SL_KEY_COUNT, .per_case = true, .min = 1, .max = 1000,
+     .help = "passes over the cases, each with fresh workers, or \"auto\""},
+    {"timeout", .kind = SL_KEY_NUMBER, .per_case = true, .min = 0.001, .max = 1e7,
+     .help = "seconds for one call"},
+    {"seed", .kind = SL_KEY_INTEGER, .per_case = true, .max = 999999999999999,
+     .help = "for generated inputs"},
+    {"cache", .kind = SL_KEY_CHOICE, .list = true, .per_case = true, .choices = "warm,cold",
+     .help = "cold flushes the caches before each sample"},
+    {"cold", .kind = SL_KEY_FLAG, .per_case = true,
+     .help = "gives each case a fresh process, so that first_s has all start-up costs"},
+
+    {"labels", .kind = SL_KEY_OBJECT, .look = true,
+     .help = "what to call variants: {\"cuda/tuned\": \"Ours\"}"},
+    {"caption", .kind = SL_KEY_TEXT, .look = true, .help = "the caption of LaTeX tables"},
+    {"font", .kind = SL_KEY_TEXT, .look = true,
+     .help = "the charts' font, with or without a size: \"Times,10\""},
+    {"width", .kind = SL_KEY_TEXT, .look = true, .help = "the charts' width: \"8.5cm\", \"3.5in\""},
+    {"published", .kind = SL_KEY_OBJECT, .help = "a paper's figures and findings, to set beside the run"},
+
+    {"device", .kind = SL_KEY_NAME, SWEEP("device"),
+     .help = "which GPU or OpenCL device, by its number or part of its name"},
+    {"gpu_memory", .kind = SL_KEY_BYTES, SWEEP("gpu_memory"), .min = 1, .max = 1e15,
+     .help = "a budget of GPU memory, such as \"2 GB\"; larger data go through in tiles"},
+    {"cpu_share", .kind = SL_KEY_NUMBER, SWEEP("cpu_share"), .max = 1,
+     .help = "the share of the rows that the CPU computes while the GPU does the rest"},
+    {"price", .kind = SL_KEY_NUMBER, .per_case = true, .min = 1e-9, .max = 1e15,
+     .help = "what the hardware costs, for GFLOP/s per unit of money"},
+
+    {"sources", "source", SL_KEY_TEXT, .list = true,
+     .help = "your own C, CUDA or Fortran files, relative to the spec"},
+    {"cflags", .kind = SL_KEY_TEXT, .list = true, .help = "further compiler flags for `sources`"},
+    {"libs", .kind = SL_KEY_TEXT, .list = true, .help = "further linker flags for `sources`"},
+    {"defines", .kind = SL_KEY_OBJECT, .per_case = true,
+     .help = "compile-time constants of `sources`; a list sweeps"},
+    {"hostfile", .kind = SL_KEY_TEXT, .help = "mpirun's hostfile, relative to the spec"},
+    {"mpirun_args", .kind = SL_KEY_TEXT, .list = true, .help = "further arguments for mpirun"},
+    {"slurm", .kind = SL_KEY_OBJECT, .help = "options and set-up lines for `speedlab slurm`"},
+    {0},
+};
+
+const sl_key *sl_key_named(const char *name) {
+    for (const sl_key *key = sl_keys; key->name; key++)
+        if (sl_same_name(key->name, name) || sl_same_name(key->alias, name))
+            return key;
+    return NULL;
+}
+
+sl_key sl_key_of_param(const cJSON *param) {
+    const char *kind = sl_text(param, "kind");
+    return (sl_key){.name = sl_text(param, "name"),
+                    .kind = sl_same(kind, "integer")  ? SL_KEY_INTEGER
+                            : sl_same(kind, "number") ? SL_KEY_NUMBER
+                            : sl_same(kind, "flag")   ? SL_KEY_FLAG
+                                                      : SL_KEY_CHOICE,
+                    .list = true,
+                    .min = sl_number_or(param, "min", -INFINITY),
+                    .max = sl_number_or(param, "max", INFINITY),
+                    .choices = sl_text_or(param, "choices", ""),
+                    .help = sl_text(param, "help")};
+}

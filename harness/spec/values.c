@@ -1,0 +1,208 @@
+// Values as users type them.
+#include "spec/values.h"
+
+#include "base/memory.h"
+#include "base/shape.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+cJSON *sl_split_commas(const char *text) {
+    cJSON *pieces = cJSON_CreateArray();
+    for (const char *at = text;; at++) {
+        size_t length = strcspn(at, ",");
+        SL_AUTO char *piece = sl_trimmed(at, length);
+        cJSON_AddItemToArray(pieces, cJSON_CreateString(piece));
+        at += length;
+        if (!*at)
+            return pieces;
+    }
+}
+
+// Decimal notation only: strtod alone would also take "0x10", "inf" and "nan".
+static bool read_number(const char *typed, double *number) {
+    SL_AUTO char *text = sl_trimmed(typed, strlen(typed));
+    char *end;
+    *number = strtod(text, &end);
+    return *text && !*end && text[strspn(text, "0123456789+-.eE")] == '\0' && isfinite(*number);
+}
+
+static bool parse_number(const char *text, bool whole, double min, double max, double *number,
+                         sl_error *error) {
+    if (strchr(text, ','))
+        return sl_bad_input(
+            error, "the comma in \"%s\" is ambiguous; write 1000 or 0.5, and a list as [1, 2]", text);
+    // What is left of 1,000 or 2,048 once --set has split it.
+    if (text[0] == '0' && isdigit((unsigned char)text[1]))
+        return sl_bad_input(error, "\"%s\" begins with a zero; write numbers without commas, as in 1000",
+                            text);
+    if (!read_number(text, number))
+        return sl_bad_input(error, "\"%s\" is not a number", text);
+    if (whole && (*number != floor(*number) || fabs(*number) >= 1e15))
+        return sl_bad_input(error, "%s is not a whole number of at most 15 digits", text);
+    if (*number < min)
+        return sl_bad_input(error, "%s is too small; the least is %.15g", text, min);
+    return *number <= max || sl_bad_input(error, "%s is too large; the most is %.15g", text, max);
+}
+
+static cJSON *parse_shape(const sl_key *key, const char *text, sl_error *error) {
+    int64_t numbers[3];
+    int count = 0, most = key->axis ? 2 : 3;
+    SL_AUTO char *copy = sl_copy(text);
+    for (char *times; (times = strstr(copy, "×"));)
+        memcpy(times, "x ", strlen("×")); // NOLINT(bugprone-not-null-terminated-result): replaces in place
+    for (char *rest = copy; rest; count++) {
+        const char *piece = strsep(&rest, "xX*");
+        SL_AUTO char *trimmed = sl_trimmed(piece, strlen(piece));
+        double number;
+        if (count == most || !*trimmed) {
+            sl_bad_input(error, "\"%s\" is neither a number nor a shape such as \"32x16\"", text);
+            return NULL;
+        }
+        if (!parse_number(trimmed, true, 1, key->max, &number, error))
+            return NULL;
+        numbers[count] = (int64_t)number;
+    }
+    return cJSON_CreateString(sl_shape_text(numbers, count).text);
+}
+
+static cJSON *parse_bytes(const sl_key *key, const char *text, sl_error *error) {
+    static const char *const prefixes = "kmgt";
+    size_t digits = strcspn(text, "kKmMgGtTbB");
+    SL_AUTO char *figure = sl_trimmed(text, digits);
+    const char *unit = text + digits,
+               *prefix = *unit ? strchr(prefixes, tolower((unsigned char)*unit)) : NULL;
+    unit += prefix != NULL;
+    double number, base = sl_same_name(unit, "iB") ? 1024 : 1000;
+    if (*unit && base == 1000 && !sl_same_name(unit, "B")) {
+        sl_bad_input(error, "\"%s\" is no amount of memory; write \"500 MB\" or \"2 GiB\"", text);
+        return NULL;
+    }
+    if (!parse_number(figure, false, 0, key->max, &number, error))
+        return NULL;
+    sl_word bytes = sl_word_of("%.0f", number * pow(base, prefix ? (double)(prefix - prefixes + 1) : 0));
+    return parse_number(bytes.text, true, key->min, key->max, &number, error) ? cJSON_CreateNumber(number)
+                                                                              : NULL;
+}
+
+static cJSON *parse_choice(const sl_key *key, const char *text, sl_error *error) {
+    SL_AUTO_JSON cJSON *choices = sl_split_commas(key->choices);
+    SL_AUTO char *listed = NULL;
+    SL_EACH (choice, choices) {
+        if (sl_same_name(choice->valuestring, text))
+            return sl_json_copy(choice);
+        sl_append(&listed, "%s%s", !listed ? "" : choice->next ? ", " : " or ", choice->valuestring);
+    }
+    sl_bad_input(error, "\"%s\" is not known; use %s", text, listed);
+    return NULL;
+}
+
+static cJSON *parse_word(const sl_key *key, const char *text, sl_error *error) {
+    double number;
+    switch (key->kind) {
+    case SL_KEY_SHAPE: return parse_shape(key, text, error);
+    case SL_KEY_BYTES: return parse_bytes(key, text, error);
+    case SL_KEY_CHOICE: return parse_choice(key, text, error);
+    case SL_KEY_FLAG:
+        if (sl_in_list(text, "true,yes,on,1,false,no,off,0"))
+            return cJSON_CreateBool(sl_in_list(text, "true,yes,on,1"));
+        sl_bad_input(error, "\"%s\" is neither true nor false", text);
+        return NULL;
+    case SL_KEY_NAME: return cJSON_CreateString(text);
+    default:
+        if (key->kind == SL_KEY_COUNT && sl_same_name(text, "auto"))
+            return cJSON_CreateString("auto");
+        bool parsed = parse_number(text, key->kind != SL_KEY_NUMBER, key->min, key->max, &number, error);
+        return parsed ? cJSON_CreateNumber(number) : NULL;
+    }
+}
+
+static bool add_value(cJSON *values, cJSON *value) {
+    return value && cJSON_AddItemToArray(values, value);
+}
+
+// "100:500:100" adds and "32:1024:x2" multiplies; without a step it counts.
+static bool add_range(const sl_key *key, const char *text, cJSON *values, size_t *count, sl_error *error) {
+    SL_AUTO char *copy = sl_copy(text);
+    char *rest = copy;
+    const char *first_text = strsep(&rest, ":"), *last_text = strsep(&rest, ":");
+    const char *step_text = rest ? rest + strspn(rest, " ") : "1";
+    size_t sign = sl_starts_with(step_text, "×") ? strlen("×") : strspn(step_text, "xX*");
+    double first, last, step;
+    if (!read_number(first_text, &first) || !read_number(last_text, &last) ||
+        !read_number(step_text + sign, &step))
+        return sl_bad_input(error, "\"%s\" is no range; write \"100:500:100\" or \"32:1024:x2\"", text);
+    if (first > last || step <= (sign ? 1 : 0) || (sign && first <= 0))
+        return sl_bad_input(
+            error, "the range \"%s\" never reaches its end; it must rise, as in \"32:1024:x2\"", text);
+    double steps = floor((sign ? log(last / first) / log(step) : (last - first) / step) + 1e-9);
+    if ((double)*count + steps >= SL_MOST_CASES)
+        return sl_bad_input(error, "with \"%s\" there are more than %d values; use a larger step", text,
+                            SL_MOST_CASES);
+    for (int i = 0; i <= (int)steps; i++, ++*count) {
+        double value = sign ? first * pow(step, i) : first + step * i;
+        if (sign && i > 0 && key->kind != SL_KEY_NUMBER)
+            value = round(value);
+        if (!add_value(values, parse_word(key, sl_word_of("%.15g", value).text, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_files(const cJSON *typed, cJSON *values, sl_error *error) {
+    cJSON *group = cJSON_IsArray(typed) ? sl_json_copy(typed) : cJSON_CreateArray();
+    cJSON_AddItemToArray(values, group);
+    if (!cJSON_IsArray(typed))
+        cJSON_AddItemToArray(group, sl_json_copy(typed));
+    SL_EACH (file, group)
+        if (!cJSON_IsString(file) || !*file->valuestring)
+            return sl_bad_input(error, "needs file names in quotes");
+    return sl_first(group) || sl_bad_input(error, "has an empty list; name a file");
+}
+
+static bool add_typed(const sl_key *key, const cJSON *typed, cJSON *values, size_t *count, sl_error *error) {
+    if (++*count > SL_MOST_CASES)
+        return sl_bad_input(error, "has more than %d values", SL_MOST_CASES);
+    if (key->kind == SL_KEY_FILES)
+        return add_files(typed, values, error);
+    if (cJSON_IsArray(typed) || cJSON_IsObject(typed) || cJSON_IsNull(typed))
+        return sl_bad_input(error, "has %s where a value belongs (%s)",
+                            cJSON_IsNull(typed)    ? "null"
+                            : cJSON_IsArray(typed) ? "a list"
+                                                   : "an object",
+                            key->help ? key->help : "a number or a word");
+    if (cJSON_IsNumber(typed) && !isfinite(typed->valuedouble))
+        return sl_bad_input(error, "has a number that is too large");
+    SL_AUTO char *plain = sl_json_plain(typed);
+    if (key->kind == SL_KEY_TEXT)
+        return add_value(values, cJSON_CreateString(plain));
+    SL_AUTO char *text = sl_trimmed(plain, strlen(plain));
+    if (!*text)
+        return sl_bad_input(error, "has an empty value");
+    bool counts = key->kind == SL_KEY_INTEGER || key->kind == SL_KEY_NUMBER || key->kind == SL_KEY_SHAPE;
+    if (key->list && counts && strchr(text, ':'))
+        return add_range(key, text, values, count, error);
+    return add_value(values, parse_word(key, text, error));
+}
+
+cJSON *sl_parse_value(const sl_key *key, const cJSON *typed, sl_error *error) {
+    if (key->kind == SL_KEY_OBJECT) {
+        if (!cJSON_IsObject(typed))
+            sl_bad_input(error, "must be an object in braces (%s)", key->help);
+        return cJSON_IsObject(typed) ? sl_json_copy(typed) : NULL;
+    }
+    SL_AUTO_JSON cJSON *values = cJSON_CreateArray();
+    size_t count = 0;
+    if (!cJSON_IsArray(typed) && !add_typed(key, typed, values, &count, error))
+        return NULL;
+    SL_EACH (item, cJSON_IsArray(typed) ? typed : NULL)
+        if (!add_typed(key, item, values, &count, error))
+            return NULL;
+    if (count == 0 || (count > 1 && !key->list)) {
+        sl_bad_input(error, count ? "takes one value, not a list"
+                                  : "is an empty list; give a value, or leave the key out");
+        return NULL;
+    }
+    return key->list ? sl_take(&values) : cJSON_DetachItemFromArray(values, 0);
+}
