@@ -1,0 +1,40 @@
+// Whole vectors, and stores that bypass the cache once C cannot stay in it: an ordinary store first reads the
+// line that it is about to overwrite, which makes four transfers of three. The limit is memory bandwidth.
+#include "matadd.h"
+#include "speedlab_vector.h"
+
+#include <omp.h>
+
+static void add(const sl_real *a, const sl_real *b, sl_real *c, int64_t count, bool past_cache) {
+    int64_t i = 0;
+    for (; i < count && !sl_starts_vector(c + i); i++)
+        c[i] = a[i] + b[i];
+    for (; past_cache && i + SL_LANES <= count; i += SL_LANES)
+        sl_stream_vector(c + i, sl_load_vector(a + i) + sl_load_vector(b + i));
+    for (; i + SL_LANES <= count; i += SL_LANES)
+        sl_store_vector(c + i, sl_load_vector(a + i) + sl_load_vector(b + i));
+    for (; i < count; i++)
+        c[i] = a[i] + b[i];
+    if (past_cache)
+        sl_finish_streaming();
+}
+
+static void run(sl_call *call) {
+    const sl_real *a = call->data[A], *b = call->data[B];
+    sl_real *c = call->data[C];
+    int64_t count = call->rows * call->width;
+    double bytes = 3.0 * sizeof(sl_real) * (double)count;
+    bool past_cache = sl_outgrows_cache(call, bytes);
+    if (!sl_worth_threads(call, bytes)) {
+        add(a, b, c, count, past_cache);
+        return;
+    }
+#pragma omp parallel
+    {
+        int64_t begin = sl_share(count, omp_get_thread_num(), omp_get_num_threads());
+        int64_t end = sl_share(count, omp_get_thread_num() + 1, omp_get_num_threads());
+        add(a + begin, b + begin, c + begin, end - begin, past_cache);
+    }
+}
+
+SL_VARIANT(.summary = "vectors, and streaming stores beyond the cache", .run = run);

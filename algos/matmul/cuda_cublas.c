@@ -1,0 +1,5 @@
+// The peer: cuBLAS's SGEMM or DGEMM.
+// needs: cublas
+#include "cublas_product.h"
+
+SL_VARIANT(.summary = "cuBLAS gemm", .traits = SL_FEW_LAUNCHES, .run = multiply_with_cublas);

@@ -1,0 +1,134 @@
+// Matrix product, C = A B. The check multiplies both sides by vectors of random signs, C p = A (B p), which
+// looks at every element of C at the cost of a few matrix-vector products.
+#include "matmul.h"
+
+#include <inttypes.h>
+
+enum { PROBE_COUNT = 2, SQUARES = PROBE_COUNT, FIGURES };
+
+// The sums of the check must round less than those that it judges.
+#ifdef SL_F64
+typedef long double wide;
+#else
+typedef double wide;
+#endif
+
+static bool declare(sl_problem *problem) {
+    if (problem->dimensions == 2)
+        return sl_refuse(problem, "sizes: matmul takes N, or MxNxK for an M x K matrix times a K x N one");
+    int64_t m = problem->size[0], n = problem->size[1], k = problem->size[2];
+    problem->buffers[A] = (sl_buffer){"A", SL_INPUT, SL_REAL, m, k, SL_BY_ROWS};
+    problem->buffers[B] = (sl_buffer){"B", SL_INPUT, SL_REAL, k, n};
+    problem->buffers[C] = (sl_buffer){"C", SL_OUTPUT, SL_REAL, m, n, SL_BY_ROWS};
+    problem->buffers[PROBES] = (sl_buffer){"probes", SL_PRIVATE, SL_FLOAT64, sl_max(n, k), FIGURES};
+    problem->buffers[EXPECTED] = (sl_buffer){"A B p", SL_REFERENCE, SL_FLOAT64, m, FIGURES};
+    problem->flops = 2 * (double)m * (double)n * (double)k;
+    problem->bytes =
+        sizeof(sl_real) * ((double)m * (double)k + (double)k * (double)n + (double)m * (double)n);
+    return true;
+}
+
+// Scales rows and columns, or single elements, by powers of two from 2^-range to 2^range.
+static void spread(sl_problem *problem, int index, bool by_element) {
+    const sl_buffer *buffer = &problem->buffers[index];
+    sl_real *data = buffer->data;
+    for (int64_t i = 0; i < sl_count(buffer); i++) {
+        int64_t line = by_element ? i : index == A ? i / buffer->columns : i % buffer->columns;
+        data[i] = (sl_real)ldexp(data[i], (int)(41 * sl_random(problem->seed, 101 + index, line)) - 20);
+    }
+}
+
+static void fill(sl_problem *problem) {
+    for (int index = A; index <= B; index++) {
+        sl_fill_uniform(problem, index, sl_param_is(problem, "values", "positive") ? 0 : -1, 1);
+        if (sl_param_is(problem, "values", "scaled") || sl_param_is(problem, "values", "scattered"))
+            spread(problem, index, sl_param_is(problem, "values", "scattered"));
+    }
+    double *probes = problem->buffers[PROBES].data;
+    for (int64_t i = 0; i < sl_count(&problem->buffers[PROBES]); i++)
+        probes[i] = i % FIGURES == SQUARES || sl_random(problem->seed, 100, i) < 0.5 ? 1 : -1;
+}
+
+// For each row of a matrix: its products with the probes, and its squares weighted by the probes' last
+// column.
+typedef struct {
+    const sl_buffer *matrix;
+    const double *probes;
+    double *figures;
+} probing;
+
+static void probe_rows(void *context, int64_t begin, int64_t end) {
+    const probing *job = context;
+    int64_t columns = job->matrix->columns;
+    for (int64_t row = begin; row < end; row++) {
+        const sl_real *elements = (const sl_real *)job->matrix->data + row * columns;
+        wide sums[FIGURES] = {0};
+        for (int64_t column = 0; column < columns; column++) {
+            wide element = elements[column];
+            for (int probe = 0; probe < PROBE_COUNT; probe++)
+                sums[probe] += element * job->probes[column * FIGURES + probe];
+            sums[SQUARES] += element * element * job->probes[column * FIGURES + SQUARES];
+        }
+        for (int i = 0; i < FIGURES; i++)
+            job->figures[row * FIGURES + i] = (double)sums[i];
+    }
+}
+
+static double *probe(sl_problem *problem, int index, const double *probes, double *figures) {
+    const sl_buffer *matrix = &problem->buffers[index];
+    if (figures && probes)
+        sl_parallel_for(matrix->rows, 4 * matrix->columns, probe_rows, &(probing){matrix, probes, figures});
+    return figures;
+}
+
+// The last figure of a row comes out as the sum of the squares of all the terms that went into it.
+static void reference(sl_problem *problem) {
+    double *of_b = sl_keep(problem, (size_t)problem->size[2], FIGURES * sizeof(double));
+    probe(problem, A, probe(problem, B, problem->buffers[PROBES].data, of_b),
+          problem->buffers[EXPECTED].data);
+}
+
+// Rounding errors add up like a random walk, to under a roundoff times sqrt(K) times the row's norm. Where
+// the terms cancel, their own norm stands in for the row's.
+static bool check(sl_problem *problem) {
+    if (!problem->loaded)
+        problem->loaded = sl_keep(problem, (size_t)problem->size[0], FIGURES * sizeof(double));
+    const double *got = probe(problem, C, problem->buffers[PROBES].data, problem->loaded);
+    const double *expected = problem->buffers[EXPECTED].data;
+    double squared_distance = 0, squared_norm = 0, worst = 0;
+    int64_t worst_row = 0;
+    for (int64_t row = 0; got && row < problem->size[0]; row++, got += FIGURES, expected += FIGURES) {
+        double norm = sqrt(fmax(got[SQUARES], expected[SQUARES]));
+        double allowed = 4 * SL_ROUNDOFF * sqrt((double)problem->size[2] + 4) * norm;
+        for (int i = 0; i < PROBE_COUNT; i++) {
+            double distance = fabs(got[i] - expected[i]);
+            if (!isfinite(distance) || !isfinite(norm))
+                return sl_wrong(problem, "row %" PRId64 " of C holds NaN or infinity, or was not all written",
+                                row);
+            squared_distance += distance * distance / PROBE_COUNT;
+            worst_row = distance > worst * allowed ? row : worst_row;
+            worst = fmax(worst, distance / allowed);
+        }
+        squared_norm += got[SQUARES];
+    }
+    sl_set_error(problem, sqrt(squared_distance / squared_norm));
+    return got &&
+           (worst <= 1 || sl_wrong(problem, "row %" PRId64 " of C is off by %.3g times what rounding allows",
+                                   worst_row, worst));
+}
+
+static const sl_param params[] = {
+    SL_PRECISION_PARAM,
+    {"values", SL_CHOICE, "signed",
+     "in [-1, 1) or [0, 1), or over 12 orders of magnitude by row and column or by element",
+     .choices = "signed,positive,scaled,scattered"},
+    {0},
+};
+
+SL_ALGORITHM(.summary = "Matrix product, C = A B",
+             .size_help = "N for N x N, or MxNxK (A is M x K, and B is K x N)", .dimensions = 3,
+             .sizes = "10,100,500",
+             .awkward = "sizes=1,2,3,17,64,1x37x5,37x1x5,5x37x1,130x67x259,257,3x5x2063; sizes=70x131x300 "
+                        "values=positive,scaled,scattered",
+             .params = params, .single_pass = true, .declare = declare, .fill = fill, .reference = reference,
+             .check = check);

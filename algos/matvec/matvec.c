@@ -1,0 +1,67 @@
+// Matrix times vector, y = A x, checked row by row against sums in higher precision.
+#include "matvec.h"
+
+#include <inttypes.h>
+
+static bool declare(sl_problem *problem) {
+    int64_t rows = problem->height, columns = problem->width;
+    problem->buffers[A] = (sl_buffer){"A", SL_INPUT, SL_REAL, rows, columns, SL_BY_ROWS};
+    problem->buffers[X] = (sl_buffer){"x", SL_INPUT, SL_REAL, columns};
+    problem->buffers[Y] = (sl_buffer){"y", SL_OUTPUT, SL_REAL, rows, 1, SL_BY_ROWS};
+    problem->buffers[EXPECTED] = (sl_buffer){"A x", SL_REFERENCE, SL_FLOAT64, rows};
+    problem->buffers[ALLOWED] = (sl_buffer){"tolerances", SL_REFERENCE, SL_FLOAT64, rows};
+    problem->flops = 2 * (double)rows * (double)columns;
+    problem->bytes = sizeof(sl_real) * ((double)rows * (double)columns + (double)rows + (double)columns);
+    return true;
+}
+
+static void fill(sl_problem *problem) {
+    sl_fill_uniform(problem, A, -1, 1);
+    sl_fill_uniform(problem, X, -1, 1);
+}
+
+// Each addition rounds by up to a roundoff of the running sum, and the errors add up like a random walk.
+// Adding from left to right has the longest walk; the terms' own norm covers the orders that the tuned
+// variants take.
+static void sum_rows(void *context, int64_t begin, int64_t end) {
+    const sl_buffer *buffers = context;
+    const sl_real *a = buffers[A].data, *x = buffers[X].data;
+    int64_t columns = buffers[A].columns;
+    for (int64_t row = begin; row < end; row++) {
+        long double sum = 0;
+        double squared_sums = 0, squared_terms = 0;
+        for (int64_t column = 0; column < columns; column++) {
+            long double term = (long double)a[row * columns + column] * x[column];
+            sum += term;
+            squared_sums += (double)sum * (double)sum;
+            squared_terms += (double)term * (double)term;
+        }
+        ((double *)buffers[EXPECTED].data)[row] = (double)sum;
+        ((double *)buffers[ALLOWED].data)[row] =
+            4 * SL_ROUNDOFF * sqrt(squared_sums + (double)columns * squared_terms);
+    }
+}
+
+static void reference(sl_problem *problem) {
+    sl_parallel_for(problem->height, 4 * problem->width, sum_rows, problem->buffers);
+}
+
+static bool check(sl_problem *problem) {
+    const sl_real *y = problem->buffers[Y].data;
+    const double *expected = problem->buffers[EXPECTED].data, *allowed = problem->buffers[ALLOWED].data;
+    // With no bound this only takes the error, and finds NaN.
+    if (!sl_check_against(problem, Y, EXPECTED, INFINITY, 0))
+        return false;
+    for (int64_t row = 0; row < problem->height; row++)
+        if (!(fabs(y[row] - expected[row]) <= allowed[row]))
+            return sl_wrong(problem, "y[%" PRId64 "] is %.10g, and should be %.10g within %.2g", row,
+                            (double)y[row], expected[row], allowed[row]);
+    return true;
+}
+
+static const sl_param params[] = {SL_PRECISION_PARAM, {0}};
+
+SL_ALGORITHM(.summary = "Matrix times vector, y = A x", .size_help = "N for N x N, or COLUMNSxROWS",
+             .dimensions = 2, .sizes = "10,500,2000",
+             .awkward = "sizes=1,2,3,17,64,1x37,37x1,130x67,68x515,257,4100x9,20011x3", .params = params,
+             .single_pass = true, .declare = declare, .fill = fill, .reference = reference, .check = check);

@@ -1,0 +1,4 @@
+// Each rank runs the plain loops on its rows; the back end scatters and gathers.
+#include "speedlab.h"
+
+SL_VARIANT(.summary = "scatters the rows of A, broadcasts x, and gathers y", .borrows = "openmp/naive");

@@ -1,0 +1,17 @@
+// The plain loops, with the rows shared out among threads.
+#include "matvec.h"
+
+static void run(sl_call *call) {
+    const sl_real *a = call->data[A], *x = call->data[X];
+    sl_real *y = call->data[Y];
+    int64_t rows = call->rows, columns = call->width;
+#pragma omp parallel for
+    for (int64_t row = 0; row < rows; row++) {
+        sl_real sum = 0;
+        for (int64_t column = 0; column < columns; column++)
+            sum += a[row * columns + column] * x[column];
+        y[row] = sum;
+    }
+}
+
+SL_VARIANT(.summary = "the rows, split among threads", .run = run);

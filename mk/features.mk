@@ -1,0 +1,94 @@
+# What this machine has. A feature X sets HAVE_X, or says in WHY_X what to install, and gives CFLAGS_X and LIBS_X.
+# A source file asks for features with a line such as `// needs: cublas`. WITHOUT="cuda mpi" leaves some out.
+
+PKG_CONFIG ?= pkg-config
+HASH := \#
+has_header = $(shell echo '$(HASH)include <$(1)>' | $(CC) $(CPPFLAGS) $(2) -M -xc - >/dev/null 2>&1 && echo yes)
+as_system = $(patsubst -I%,-isystem %,$(filter -I% -D%,$(1)))
+comma := ,
+# A library outside the loader's usual folders, as under conda or `module load`, must be found at run time too.
+with_rpath = $(1) $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(filter -L%,$(1)))
+
+# $(call feature,NAME,NOT EMPTY IF FOUND,WHY NOT)
+define feature
+HAVE_$(1) := $(if $(filter $(1),$(WITHOUT)),,$(if $(strip $(2)),yes))
+WHY_$(1) := $(if $(filter $(1),$(WITHOUT)),built with WITHOUT=$(1); build again without that,$(3))
+endef
+
+# $(call package,NAME,PKG-CONFIG MODULES,WHY NOT)
+define package
+LIBS_$(1) := $$(call with_rpath,$$(shell $(PKG_CONFIG) --libs $(2) 2>/dev/null))
+CFLAGS_$(1) := $$(call as_system,$$(shell $(PKG_CONFIG) --cflags $(2) 2>/dev/null))
+$$(eval $$(call feature,$(1),$$(LIBS_$(1)),$(3)))
+endef
+
+$(eval $(call package,cjson,libcjson,install libcjson-dev))
+LIBS_cjson := $(or $(strip $(LIBS_cjson)),-lcjson)
+CFLAGS_cjson += $(patsubst %/cjson,-isystem %,$(filter-out /usr/include/cjson,$(filter %/cjson,$(CFLAGS_cjson))))
+$(eval $(call package,cmocka,cmocka,install libcmocka-dev))
+$(eval $(call package,openblas,openblas,built without OpenBLAS; install libopenblas-openmp-dev and build again))
+$(eval $(call package,graphicsmagick,GraphicsMagick,built without GraphicsMagick; install libgraphicsmagick1-dev and build again))
+$(eval $(call package,fftw,fftw3 fftw3f,built without FFTW; install libfftw3-dev and build again))
+$(eval $(call package,opencl,OpenCL,built without OpenCL; install ocl-icd-opencl-dev and build again))
+
+HAVE_serial := yes
+HAVE_openmp := yes
+CFLAGS_openmp := -fopenmp
+LIBS_openmp := -fopenmp
+
+MPICC ?= mpicc
+LIBS_mpi := $(call with_rpath,$(shell $(MPICC) --showme:link 2>/dev/null))
+CFLAGS_mpi := $(call as_system,$(shell $(MPICC) --showme:compile 2>/dev/null)) -fopenmp
+$(eval $(call feature,mpi,$(LIBS_mpi),built without Open MPI; install libopenmpi-dev and openmpi-bin and build again))
+LIBS_mpi += -fopenmp
+
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) nvcc)
+CUDA_VERSION := $(shell $(NVCC) --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\).*/\1/p')
+$(eval $(call feature,cuda,$(CUDA_VERSION),built without CUDA; install the CUDA Toolkit (12 or later) or put nvcc on PATH and build again))
+ifdef HAVE_cuda
+# nvcc says where its headers and libraries are, which differs between NVIDIA's, Debian's and conda's layouts.
+CUDA_PATHS := $(subst ",,$(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^.\$$ \(INCLUDES\|LIBRARIES\)=//p'))
+CFLAGS_cuda := $(call as_system,$(CUDA_PATHS))
+LIBS_cuda := $(call with_rpath,$(filter-out %/stubs,$(filter -L%,$(CUDA_PATHS)))) -lcudart -lstdc++
+CUDA_KNOWN := $(shell $(NVCC) --list-gpu-arch | sed 's/compute_//' | sort -n)
+CUDA_CARDS := $(filter $(CUDA_KNOWN),$(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | sort -nu))
+# With no card in sight: code for an old architecture, which the driver compiles for any newer one.
+CUDA_ARCH ?= $(or $(CUDA_CARDS),$(filter 75,$(CUDA_KNOWN)),$(firstword $(CUDA_KNOWN)))
+CUDA_NUMBERS := $(subst sm_,,$(subst .,,$(subst $(comma), ,$(CUDA_ARCH))))
+CUDA_CODE := $(foreach a,$(CUDA_NUMBERS),-gencode=arch=compute_$(a),code=sm_$(a)) \
+             -gencode=arch=compute_$(firstword $(CUDA_NUMBERS)),code=compute_$(firstword $(CUDA_NUMBERS))
+ABOUT_cuda := $(CUDA_VERSION), for $(addprefix sm_,$(CUDA_NUMBERS)) and newer
+endif
+
+# $(call cuda_library,NAME,HEADER,LIBRARIES,PACKAGE)
+define cuda_library
+$(call feature,$(1),$(if $(HAVE_cuda),$(call has_header,$(2),$(CFLAGS_cuda) $(CFLAGS_$(1)))),built without $(4); install that part of the CUDA Toolkit and build again)
+LIBS_$(1) := $(3)
+endef
+$(eval $(call cuda_library,cublas,cublas_v2.h,-lcublas,cuBLAS (libcublas-dev)))
+$(eval $(call cuda_library,cusparse,cusparse.h,-lcusparse,cuSPARSE (libcusparse-dev)))
+$(eval $(call cuda_library,cufft,cufft.h,-lcufft,cuFFT (libcufft-dev)))
+$(eval $(call cuda_library,curand,curand.h,-lcurand,cuRAND (libcurand-dev)))
+# NPP_HOME names a folder with include/ and lib/, for an NPP that lies outside the toolkit.
+CFLAGS_npp := $(if $(NPP_HOME),-isystem $(NPP_HOME)/include)
+$(eval $(call cuda_library,npp,npp.h,$(if $(NPP_HOME),$(call with_rpath,-L$(NPP_HOME)/lib)) -lnppc -lnppif -lnppicc -lnppim -lnppist,NPP (libnpp-dev)))
+
+# CUB, libcu++ and cooperative groups come with the toolkit.
+HAVE_cub := yes
+
+# Not a need but a wish: the file also gets Hopper's own instructions, in place of plain sm_90.
+HAVE_hopper := yes
+hopper_code = $(filter-out %code=sm_90,$(CUDA_CODE)) -gencode=arch=compute_90a,code=sm_90a
+
+REPORTED_FEATURES := cuda $(if $(HAVE_cuda),cublas cusparse cufft curand npp) mpi openblas graphicsmagick fftw opencl
+
+include $(wildcard mk/features/*.mk)
+
+# The features that a back end and its variants take; by default, the one of its name.
+backend_needs = $(or $(NEEDS_OF_BACKEND_$(1)),$(1))
+lacking = $(firstword $(foreach f,$(1),$(if $(HAVE_$(f)),,$(f))))
+cflags_for = $(foreach f,$(1),$(CFLAGS_$(f)))
+libs_for = $(foreach f,$(1),$(LIBS_$(f)))
+
+NEEDS_LINES := $(shell grep -rsH '^// needs:' harness algos tests --include='*.c' --include='*.cu' | sed 's|:// needs: *|=|; s/[ ,]\+/,/g')
+stated_needs = $(subst $(comma), ,$(patsubst $(1)=%,%,$(filter $(1)=%,$(NEEDS_LINES))))

@@ -1,0 +1,47 @@
+# The driver, the worker, and a library for each back end. The build folder is laid out like an installed tree.
+
+sources_in = $(wildcard $(foreach d,$(1),harness/$(d)/*.c harness/$(d)/*.cu))
+objects_of = $(patsubst %,$(OBJ)/%.o,$(1))
+# Old-style, so that the path also serves the libraries which our libraries load.
+RPATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/speedlab'
+
+CORE := $(LIB)/libspeedlab.so
+OPTIONAL_SOURCES := $(foreach s,$(call sources_in,formats),$(if $(call stated_needs,$(s)),$(s)))
+CORE_SOURCES := $(filter-out harness/worker/main.c $(OPTIONAL_SOURCES),$(call sources_in,base stats worker formats backends/host))
+$(eval $(call library,$(CORE),$(CORE_SOURCES),$(OBJ),cjson,$(HARNESS_INCLUDES),,libspeedlab.so))
+
+# The driver measures nothing, so it links no CUDA, MPI or OpenMP.
+DRIVER_SOURCES := $(call sources_in,spec run record report cli)
+DRIVER_OBJECTS := $(call objects_of,$(DRIVER_SOURCES) $(call sources_in,base stats))
+$(foreach s,$(DRIVER_SOURCES) harness/worker/main.c,$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson,$(HARNESS_INCLUDES))))
+
+$(BUILD)/bin/speedlab: $(DRIVER_OBJECTS)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS_cjson) -lm
+
+$(BUILD)/libexec/speedlab-worker: $(OBJ)/harness/worker/main.c.o $(CORE)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(RPATH) -o $@ $^
+
+LINKS := $(BUILD)/share/speedlab/plots $(BUILD)/share/speedlab/experiments $(BUILD)/include/speedlab
+$(LINKS):
+	@mkdir -p $(@D) && ln -sfnr $(if $(filter %/include/speedlab,$@),harness/api,$(@F)) $@
+
+HARNESS := $(BUILD)/bin/speedlab $(BUILD)/libexec/speedlab-worker $(CORE) $(LINKS)
+
+# $(call optional_library,NAME,SOURCES,FEATURES): libspeedlab-NAME.so, or a file that says why there is none.
+define optional_library
+ifeq ($(call lacking,$(3)),)
+$$(eval $$(call library,$(LIB)/libspeedlab-$(1).so,$(2),$(OBJ),$(3) cjson,$(HARNESS_INCLUDES),$(CORE) $(LIBRARIES_OF_$(1)),libspeedlab-$(1).so))
+HARNESS += $(LIB)/libspeedlab-$(1).so
+else
+$$(eval $$(call absence,$(LIB)/missing/$(1),$(call lacking,$(3))))
+HARNESS += $(LIB)/missing/$(1)
+endif
+endef
+
+BACKENDS := $(filter-out host,$(notdir $(patsubst %/,%,$(wildcard harness/backends/*/))))
+$(foreach b,$(BACKENDS),$(eval $(call optional_library,$(b),$(call sources_in,backends/$(b)),$(call backend_needs,$(b)))))
+$(foreach s,$(OPTIONAL_SOURCES),$(eval $(call optional_library,$(basename $(notdir $(s))),$(s),$(call stated_needs,$(s)))))
+
+STALE := $(filter-out $(HARNESS),$(wildcard $(LIB)/*.so $(LIB)/missing/*))

@@ -1,0 +1,33 @@
+# `make lint`: the formatter, the linters, and the compilers with warnings as errors. `make format` mends the first.
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+CODE = $(shell find $(wildcard harness algos tests examples) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl')
+SCRIPTS = .ci/run $(shell find $(wildcard scripts tests packaging) -name '*.sh' -o -name '*.bash')
+# LINT=algos/heat lints only the sources under these paths.
+LINTED = $(filter $(if $(LINT),$(addsuffix %,$(LINT)),%),$(COMPILED))
+
+.PHONY: lint lint-all lint-text format
+lint:
+	@$(MAKE) $(IN_PARALLEL) lint-all
+
+lint-all: lint-text $(patsubst %,$(BUILD)/lint/%.ok,$(LINTED))
+
+lint-text:
+	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
+	@shellcheck $(SCRIPTS)
+
+format:
+	@$(CLANG_FORMAT) -i $(CODE)
+
+HEADERS := $(filter %.h %.cuh,$(CODE))
+
+$(BUILD)/lint/%.c.ok: %.c $(HEADERS) .clang-tidy $(BUILD)/config.h
+	$(Q)$(call compile.c,$(FEATURES_OF_$<)) $(FLAGS_OF_$<) -Werror -fsyntax-only $<
+	$(Q)scripts/tidy.sh $(CLANG_TIDY) $< -std=c17 -D_GNU_SOURCE $(CPPFLAGS) $(FLAGS_OF_$<) \
+	  $(filter-out -fopenacc -foffload% -fcf-protection%,$(call cflags_for,$(FEATURES_OF_$<)))
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/lint/%.cu.ok: %.cu $(HEADERS) $(BUILD)/config.h
+	@mkdir -p $(@D)
+	$(Q)$(call compile.cu,$(FEATURES_OF_$<)) $(FLAGS_OF_$<) -Werror all-warnings -Xcompiler=-Werror -c $< -o $@

@@ -1,0 +1,23 @@
+#!/bin/sh
+# run-tests.sh PROGRAM...: runs cmocka programs, a few at a time, and adds up what passed, failed and was skipped.
+set -u
+
+# shellcheck disable=SC2016 # the inner shell expands these
+printf '%s\n' "$@" | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c '
+    start=$(date +%s)
+    if "$1" >"$1.log" 2>&1; then result=ok; else result=FAILED; fi
+    echo "$result" >"$1.result"
+    printf "%-32s %s (%d s)\n" "${1##*/}" "$result" $(($(date +%s) - start))' sh {}
+
+passed=0 skipped=0 failed=0
+for program in "$@"; do
+    passed=$((passed + $(grep -c '^\[       OK \]' "$program.log")))
+    skipped=$((skipped + $(sed -n 's/^\[  SKIPPED \] \([A-Za-z_][A-Za-z0-9_]*\)$/\1/p' "$program.log" | sort -u | wc -l)))
+    if [ "$(cat "$program.result")" != ok ]; then
+        grep -v '^\[ RUN      \]\|^\[       OK \]' "$program.log"
+        count=$(sed -n 's/^\[  FAILED  \] \([A-Za-z_][A-Za-z0-9_]*\)$/\1/p' "$program.log" | sort -u | wc -l)
+        failed=$((failed + (count > 0 ? count : 1)))
+    fi
+done
+echo "$passed passed, $failed failed, $skipped skipped"
+[ "$failed" -eq 0 ]
