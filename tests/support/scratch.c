@@ -1,0 +1,59 @@
+// A test's folder and the memory that lasts as long as it does.
+#include "support/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *checkout, *scratch;
+static cJSON *kept;
+
+int enter_scratch(void **state) {
+    (void)state;
+    checkout = checkout ? checkout : realpath(".", NULL);
+    kept = cJSON_CreateArray();
+    setenv("SPEEDLAB_ALGORITHMS", keep_text(sl_own_path("tests/algos")), 1);
+    scratch = keep_text(sl_format("%s/speedlab-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
+    if (!mkdtemp(scratch))
+        return -1;
+    setenv("XDG_CACHE_HOME", keep_text(sl_own_path("tests/cache")), 1);
+    return chdir(scratch);
+}
+
+int leave_scratch(void **state) {
+    (void)state;
+    int result = chdir(checkout);
+    sl_remove_tree(scratch);
+    cJSON_Delete(sl_take(&kept));
+    return result;
+}
+
+cJSON *keep_json(cJSON *value) {
+    cJSON_AddItemToArray(kept, value);
+    return value;
+}
+
+char *keep_text(char *allocated) {
+    cJSON *holder = allocated ? keep_json(cJSON_CreateString(allocated)) : NULL;
+    free(allocated);
+    return holder ? holder->valuestring : NULL;
+}
+
+const char *in_checkout(const char *relative) {
+    return keep_text(sl_path_from(checkout, relative));
+}
+
+void write_text(const char *path, const char *text) {
+    sl_error error;
+    if (!sl_make_folders(keep_text(sl_folder_of(path)), &error) ||
+        !sl_write_file(path, text, strlen(text), &error))
+        fail_msg("%s", error.text);
+}
+
+const char *read_text(const char *path) {
+    sl_error error;
+    const char *text = keep_text(sl_read_file(path, SIZE_MAX, NULL, &error));
+    if (!text)
+        fail_msg("%s", error.text);
+    return text ? text : "";
+}
