@@ -1,0 +1,75 @@
+// The Mandelbrot set's escape counts. The arithmetic is fixed down to each rounding, so the check is exact.
+#include "mandelbrot.h"
+
+// Three multiply-adds and an addition. The test for escape is left out: it is not needed at every step.
+static const double FLOPS_PER_STEP = 7;
+
+static bool declare(sl_problem *problem) {
+    int64_t rows = problem->height, columns = problem->width;
+    mandelbrot_view *view = problem->settings;
+    *view = (mandelbrot_view){(sl_real)(3.25 / (double)columns), (sl_real)(2.5 / (double)rows),
+                              (int32_t)sl_param_integer(problem, "max_iterations")};
+    problem->buffers[COUNTS] = (sl_buffer){"counts", SL_OUTPUT, SL_INT32, rows, columns, SL_BY_ROWS};
+    problem->buffers[EXPECTED] = (sl_buffer){"expected counts", SL_REFERENCE, SL_INT32, rows, columns};
+    // A forecast, from the set's share of the view; the check puts the true number of steps in its place.
+    double pixels = (double)rows * (double)columns;
+    problem->flops = FLOPS_PER_STEP * pixels * (4 + 0.19 * view->max_iterations);
+    problem->bytes = sizeof(int32_t) * pixels;
+    return true;
+}
+
+// Written apart from the variants' arithmetic. Without the clone, each multiply-add would be a library call.
+#ifdef __x86_64__
+__attribute__((target_clones("fma", "default")))
+#endif
+static void
+count_row(const mandelbrot_view *view, int64_t row, int64_t columns, int32_t *counts) {
+    sl_real imaginary = mandelbrot_fma((sl_real)row, view->y_step, MANDELBROT_TOP);
+    for (int64_t column = 0; column < columns; column++) {
+        sl_real real = mandelbrot_fma((sl_real)column, view->x_step, MANDELBROT_LEFT);
+        sl_real x = real, y = imaginary;
+        int32_t steps = 1;
+        while (steps < view->max_iterations && !(mandelbrot_fma(x, x, y * y) > 4)) {
+            sl_real rest = mandelbrot_fma(y, -y, real);
+            y = mandelbrot_fma(2 * x, y, imaginary);
+            x = mandelbrot_fma(x, x, rest);
+            steps++;
+        }
+        counts[column] = steps;
+    }
+}
+
+// The middle rows cost most, so they are dealt out like cards.
+enum { HANDS = 192 };
+
+static void count_hands(void *context, int64_t begin, int64_t end) {
+    const sl_problem *problem = context;
+    int32_t *expected = problem->buffers[EXPECTED].data;
+    for (int64_t hand = begin; hand < end; hand++)
+        for (int64_t row = hand; row < problem->height; row += HANDS)
+            count_row(problem->settings, row, problem->width, expected + row * problem->width);
+}
+
+static void reference(sl_problem *problem) {
+    sl_parallel_for(HANDS, (int64_t)fmin(problem->flops / HANDS, 1e9), count_hands, problem);
+}
+
+static bool check(sl_problem *problem) {
+    const int32_t *expected = problem->buffers[EXPECTED].data;
+    int64_t steps = 0;
+    for (int64_t i = 0; i < problem->width * problem->height; i++)
+        steps += expected[i];
+    problem->flops = FLOPS_PER_STEP * (double)steps;
+    return sl_check_against(problem, COUNTS, EXPECTED, 0, 0);
+}
+
+static const sl_param params[] = {
+    SL_PRECISION_PARAM,
+    {"max_iterations", SL_INTEGER, "512", "the steps after which a point counts as inside the set", 1, 1e9},
+    {0}};
+
+SL_ALGORITHM(.summary = "Escape counts of the Mandelbrot set",
+             .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "256,1024",
+             .awkward = "sizes=1,2,3,1x37,37x1,130x68,1x20000; sizes=67x30 max_iterations=1,2,9,41,100",
+             .params = params, .settings_size = sizeof(mandelbrot_view), .single_pass = true,
+             .declare = declare, .reference = reference, .check = check);

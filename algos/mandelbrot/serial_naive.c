@@ -1,0 +1,12 @@
+// One pixel after another.
+#include "mandelbrot.h"
+
+static void run(sl_call *call) {
+    const mandelbrot_view view = *(const mandelbrot_view *)call->settings;
+    int32_t *counts = call->data[COUNTS];
+    for (int64_t row = 0; row < call->rows; row++)
+        for (int64_t column = 0; column < call->width; column++)
+            counts[row * call->width + column] = mandelbrot_count(view, column, call->first_row + row);
+}
+
+SL_VARIANT(.summary = "one pixel after another", .run = run);

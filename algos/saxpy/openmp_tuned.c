@@ -1,0 +1,47 @@
+// Each thread walks several stretches of its share at once: the prefetchers stop at every page's end, and
+// with more streams the others carry on meanwhile. Streaming stores would gain nothing, because y is read
+// anyway. The limit is memory bandwidth: two elements read and one written for each multiply-add.
+#include "saxpy.h"
+#include "speedlab_vector.h"
+
+#include <omp.h>
+
+enum { STREAMS = 4, LINE = 64 / sizeof(sl_real), AHEAD = 16 * LINE };
+
+static void update(sl_real a, const sl_real *restrict x, sl_real *restrict y, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        y[i] += a * x[i];
+}
+
+static void update_in_streams(sl_real a, const sl_real *x, sl_real *y, int64_t count) {
+    int64_t stretch = sl_max(count - AHEAD, 0) / STREAMS / LINE * LINE, done = STREAMS * stretch;
+    for (int64_t step = 0; step < stretch; step += LINE)
+        for (int stream = 0; stream < STREAMS; stream++) {
+            int64_t line = stream * stretch + step;
+            __builtin_prefetch(x + line + AHEAD, 0, 2);
+            __builtin_prefetch(y + line + AHEAD, 0, 2);
+            for (int64_t i = line; i < line + LINE; i += SL_LANES)
+                sl_store_vector(y + i, a * sl_load_vector(x + i) + sl_load_vector(y + i));
+        }
+    update(a, x + done, y + done, count - done);
+}
+
+static void run(sl_call *call) {
+    const sl_real a = saxpy_factor(call), *x = call->data[X];
+    sl_real *y = call->data[Y];
+    double bytes = 2.0 * sizeof(sl_real) * (double)call->rows;
+    if (!sl_worth_threads(call, bytes) && !sl_outgrows_cache(call, bytes)) {
+        update(a, x, y, call->rows);
+        return;
+    }
+    int64_t lines = sl_divide_up(call->rows, LINE);
+#pragma omp parallel
+    {
+        int64_t begin = LINE * sl_share(lines, omp_get_thread_num(), omp_get_num_threads());
+        int64_t end = LINE * sl_share(lines, omp_get_thread_num() + 1, omp_get_num_threads());
+        if (begin < call->rows)
+            update_in_streams(a, x + begin, y + begin, sl_min(end, call->rows) - begin);
+    }
+}
+
+SL_VARIANT(.summary = "vectors, in several prefetched streams for each thread", .run = run);
