@@ -4,6 +4,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#undef sl_bad_input
+#undef sl_failure
+#undef sl_error_within
+
 bool sl_bad_input(sl_error *error, const char *format, ...) {
     SL_SET_ERROR(error, SL_EXIT_BAD_INPUT, format);
     return false;

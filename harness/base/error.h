@@ -17,6 +17,13 @@ bool sl_failure(sl_error *error, const char *format, ...) SL_PRINTF(2);
 // Puts "PLACE: " before the message.
 bool sl_error_within(sl_error *error, const char *format, ...) SL_PRINTF(2);
 
+// The analyser does not look into variadic functions, and would follow paths on which these return true.
+#ifdef __clang_analyzer__
+#define sl_bad_input(...) (sl_bad_input(__VA_ARGS__), false)
+#define sl_failure(...) (sl_failure(__VA_ARGS__), false)
+#define sl_error_within(...) (sl_error_within(__VA_ARGS__), false)
+#endif
+
 // The body of a variadic function that sets an error from its `format` argument.
 #define SL_SET_ERROR(error, exit_status, format)                                                             \
     do {                                                                                                     \

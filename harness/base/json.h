@@ -12,6 +12,7 @@ void sl_json_delete_at(cJSON **variable);
 #define SL_AUTO_JSON __attribute__((cleanup(sl_json_delete_at)))
 cJSON *sl_take(cJSON **variable);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is a name that is being declared
 #define SL_EACH(item, container) for (cJSON *item = sl_first(container); item; item = (item)->next)
 
 cJSON *sl_first(const cJSON *container);

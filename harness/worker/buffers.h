@@ -4,10 +4,12 @@
 
 #include "api/speedlab.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `buffer` is a name that is being declared
 #define SL_EACH_BUFFER(buffer, problem)                                                                      \
     for (sl_buffer *buffer = (sl_buffer *)(problem)->buffers;                                                \
          (buffer) < (problem)->buffers + SL_MAX_BUFFERS; (buffer)++)                                         \
         if ((buffer)->role)
+// NOLINTEND(bugprone-macro-parentheses)
 
 size_t sl_type_size(sl_type type);
 double sl_element(sl_type type, const void *data, int64_t index);
@@ -28,7 +30,7 @@ typedef struct {
     size_t before, after; // the halo that the buffer has there
     size_t margin;        // the room for a full halo, on each side
 } sl_extent;
-sl_extent sl_extent_of(const sl_problem *problem, int buffer, int64_t first_row, int64_t rows);
+sl_extent sl_extent_of(const sl_problem *problem, int index, int64_t first_row, int64_t rows);
 
 // Zeroed pages of their own, followed by one that cannot be touched. NULL if there is no memory.
 void *sl_host_allocate(size_t bytes);

@@ -50,8 +50,8 @@ static void fill_draws(void *context, int64_t begin, int64_t end) {
     }
 }
 
-void sl_fill_uniform(sl_problem *problem, int index, double low, double high) {
-    const sl_buffer *buffer = &problem->buffers[index];
-    filling fill = {buffer, problem->seed, (uint32_t)index, low, high};
-    sl_parallel_for(sl_divide_up(sl_count(buffer), per_draw(buffer->type)), 32, fill_draws, &fill);
+void sl_fill_uniform(sl_problem *problem, int buffer, double low, double high) {
+    const sl_buffer *target = &problem->buffers[buffer];
+    filling fill = {target, problem->seed, (uint32_t)buffer, low, high};
+    sl_parallel_for(sl_divide_up(sl_count(target), per_draw(target->type)), 32, fill_draws, &fill);
 }
