@@ -8,6 +8,12 @@
 extern "C" {
 #endif
 
+// The endings that sl_image_write takes.
+#define SL_IMAGE_ENDINGS "png,jpg,jpeg,bmp,tif,tiff,pgm,ppm,csv"
+
+// A file whose header claims more pixels than 16384 x 16384 is refused unread.
+enum { SL_MOST_PIXELS = 1 << 28 };
+
 // Rows from the top, channels interleaved. Levels run from 0 to 255, whatever the file's depth.
 typedef struct {
     int64_t width, height;
@@ -16,18 +22,31 @@ typedef struct {
     const void *pixels;
 } sl_image;
 
+static inline bool sl_has_alpha(int channels) {
+    return channels % 2 == 0;
+}
+
 // Reads a file upright, with the channels that it has. The pixels live as long as the problem.
 bool sl_image_read(sl_problem *problem, const char *path, sl_image *image);
+
+// One channel of a pixel: as it is, and laid over `background` where the pixel is transparent.
+double sl_image_level(const sl_image *image, int64_t pixel, int channel);
+double sl_image_over(const sl_image *image, int64_t pixel, int channel, double background);
+// The nearest of the 256 levels; 0 for NaN.
+static inline uint8_t sl_to_byte(double level) {
+    return level >= 255 ? 255 : level > 0 ? (uint8_t)(level + 0.5) : 0;
+}
 
 // One pixel's grey level (299 R + 587 G + 114 B) / 1000, laid over `background` where it is transparent.
 double sl_image_grey(const sl_image *image, int64_t pixel, double background);
 
 // Writes the format that the name's ending says. Pictures get levels rounded and clamped to 0..255; ".csv"
-// gets the exact values, an image row a line. Leaves no file, and harms none, if it fails.
+// gets the exact values, an image row a line. A format without transparency shows white behind it. Leaves no
+// file, and harms none, if it fails.
 bool sl_image_write(sl_problem *problem, const char *path, const sl_image *image);
 
 // For an algorithm's `illustrate`: a picture for the report. `name` is a word that becomes part of a file
-// name.
+// name. A large picture is shrunk.
 void sl_picture(sl_problem *problem, const char *name, const char *caption, const sl_image *image);
 
 #ifdef __cplusplus

@@ -1,0 +1,214 @@
+// speedlab apply
+#include "api/speedlab_image.h"
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/targets.h"
+#include "run/catalog.h"
+#include "run/plan.h"
+#include "run/progress.h"
+#include "run/runner.h"
+#include "spec/selectors.h"
+#include "spec/values.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const sl_arguments *arguments;
+    const cJSON *algorithm, *files;
+    const char *name, *output;
+} errand;
+
+static bool check_output(const errand *task, sl_error *error) {
+    const char *path = task->output, *dot = strrchr(path, '.');
+    if (!sl_flag(task->algorithm, "saves"))
+        return sl_bad_input(error, "%s has no result to write; leave out -o", task->name);
+    const char *endings = sl_text_or(task->algorithm, "endings", SL_IMAGE_ENDINGS ",mtx,txt");
+    if (sl_is_folder(path))
+        return sl_bad_input(error, "%s is a folder; give -o the name of a file", path);
+    if (!dot || !sl_in_list(dot + 1, endings))
+        return sl_bad_input(error, "cannot tell the format of %s; end its name in one of %s", path, endings);
+    SL_AUTO char *folder = sl_folder_of(path);
+    SL_AUTO char *inside = sl_path_from(folder, ".");
+    if (access(inside, W_OK | X_OK) != 0 || (access(path, W_OK) != 0 && errno != ENOENT))
+        return sl_failure(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+    return true;
+}
+
+// The tuned variants, the GPU's first; then the highest rung of the back end that is likely the fastest.
+static int merit(const cJSON *variant) {
+    const char *backend = sl_text(variant, "backend");
+    int tier = sl_same(backend, "cuda") ? 3 : sl_same(backend, "openmp") ? 2 : sl_same(backend, "serial");
+    if (tier >= 2 && sl_same(sl_text(variant, "variant"), "tuned"))
+        tier += 2;
+    return 1000 * tier + (int)sl_number_or(variant, "order", 0);
+}
+
+static cJSON *best_first(const errand *task, sl_error *error) {
+    const cJSON *all = sl_get(task->algorithm, "variants");
+    SL_AUTO_JSON cJSON *only = sl_option_list(task->arguments, "only");
+    SL_EACH (selector, only)
+        if (!sl_check_selector(selector->valuestring, all, error)) {
+            sl_error_within(error, "--only");
+            return NULL;
+        }
+    cJSON *ranked = cJSON_CreateArray();
+    SL_EACH (variant, all) {
+        int place = 0;
+        SL_EACH (rival, ranked)
+            place += merit(rival) >= merit(variant);
+        if (!sl_first(only) || sl_any_selects(only, variant))
+            cJSON_InsertItemInArray(ranked, place, sl_json_copy(variant));
+    }
+    return ranked;
+}
+
+// Without files the data are generated: at the size that was set, or else the middle one of the defaults.
+static bool settle_source(const errand *task, sl_spec *spec, sl_error *error) {
+    if (task->files && sl_get(spec->root, "sizes"))
+        return sl_bad_input(error, "the size is that of the file; leave out --set size");
+    if (sl_get(spec->root, "inputs") || sl_get(spec->root, "sizes"))
+        return true;
+    if (sl_number_or(task->algorithm, "max_inputs", 0) > 0)
+        return sl_bad_input(error, "apply %s needs %s, or --set size=N for generated data", task->name,
+                            sl_text_or(task->algorithm, "inputs_help", "a file"));
+    SL_AUTO_JSON cJSON *sizes = sl_split_commas(sl_text(task->algorithm, "sizes"));
+    SL_AUTO char *middle =
+        sl_format("sizes=%s", cJSON_GetArrayItem(sizes, cJSON_GetArraySize(sizes) / 2)->valuestring);
+    return sl_spec_set(spec, middle, error);
+}
+
+static bool load_spec(const errand *task, sl_spec *spec, sl_error *error) {
+    SL_AUTO_JSON cJSON *typed = cJSON_CreateObject();
+    sl_set_text(typed, "algorithm", task->name);
+    // The user waits for the answer however long it takes, unless --set says otherwise.
+    sl_set_number(typed, "timeout", sl_key_named("timeout")->max);
+    if (!sl_spec_from_json(spec, typed, task->name, ".", error))
+        return false;
+    SL_EACH (assignment, sl_get(task->arguments->options, "set"))
+        if (!sl_spec_set(spec, assignment->valuestring, error))
+            return false;
+    if (task->files) {
+        cJSON *group = cJSON_CreateArray();
+        for (const cJSON *file = task->files; file; file = file->next)
+            cJSON_AddItemToArray(group, sl_json_copy(file));
+        sl_set(spec->root, "inputs", NULL);
+        cJSON_AddItemToArray(sl_array_at(spec->root, "inputs"), group);
+    }
+    return settle_source(task, spec, error);
+}
+
+// One variant at a time, because planning all of them would read the files once for every back end.
+static cJSON *plan_for(const errand *task, const cJSON *variant, sl_error *error) {
+    SL_AUTO_JSON cJSON *only = cJSON_CreateArray();
+    sl_add_once(only, sl_text(variant, "name"));
+    sl_spec spec;
+    SL_AUTO_JSON cJSON *plan =
+        load_spec(task, &spec, error) ? sl_plan(&spec, &(sl_plan_options){.only = only}, error) : NULL;
+    sl_spec_free(&spec);
+    if (cJSON_GetArraySize(sl_get(plan, "cases")) <= 1)
+        return sl_take(&plan);
+    sl_bad_input(error, "apply runs one case; give each --set one value, or use `speedlab run` for a sweep");
+    return NULL;
+}
+
+// The variant's line, which may say that it was skipped; NULL if there is no point in trying another.
+static cJSON *attempt(const errand *task, const cJSON *variant, sl_error *error) {
+    const char *obstacle = sl_catalog_obstacle(variant);
+    if (obstacle)
+        return sl_line_without_times("skipped", obstacle);
+    SL_AUTO_JSON cJSON *plan = plan_for(task, variant, error);
+    const cJSON *entry = sl_first(sl_get(plan, "cases"));
+    if (!entry)
+        return plan ? sl_line_without_times("skipped", "--set backends leaves it out") : NULL;
+    SL_AUTO_JSON cJSON *more = cJSON_CreateObject();
+    SL_AUTO char *here = realpath(".", NULL);
+    SL_AUTO char *output = task->output ? sl_path_from(here ? here : ".", task->output) : NULL;
+    sl_set_flag(more, "untimed", true);
+    sl_set_flag(more, "once", true);
+    sl_set_text(more, "output", output);
+    sl_runner runner = {0};
+    cJSON *line = sl_runner_run(&runner, plan, entry, more, error);
+    sl_runner_rest(&runner);
+    return line;
+}
+
+static bool deliver(const errand *task, const char *variant, cJSON *line, sl_error *error) {
+    const char *status = sl_text(line, "status"), *reason = sl_text_or(line, "reason", "");
+    if (sl_flag(line, "bad_input"))
+        return sl_bad_input(error, "%s", reason);
+    if (!sl_same(status, "ok"))
+        return sl_failure(error, "%s (%s)%s: %s", task->name, variant,
+                          sl_same(status, "wrong") ? " did not pass its check" : "", reason);
+    if (task->output)
+        sl_say("%s (%s): wrote %s", task->name, variant, task->output);
+    else
+        sl_say("%s (%s): done%s", task->name, variant,
+               sl_flag(task->algorithm, "saves") ? "; -o FILE keeps the result" : "");
+    const cJSON *outcomes = sl_object_at(line, "outcomes");
+    if (sl_given(task->arguments, "json"))
+        sl_print_json(outcomes);
+    else
+        SL_EACH (outcome, outcomes)
+            printf("%s: %.10g\n", outcome->string, outcome->valuedouble);
+    return true;
+}
+
+static bool carry_out(const errand *task, sl_error *error) {
+    SL_AUTO_JSON cJSON *variants = best_first(task, error);
+    if (!variants || (task->output && !check_output(task, error)))
+        return false;
+    // The reason of the best variant that this machine has says the most; "no GPU" says the least.
+    sl_error refusal = {0};
+    bool of_the_case = false;
+    SL_EACH (variant, variants) {
+        SL_AUTO_JSON cJSON *line = attempt(task, variant, error);
+        if (!line)
+            return false;
+        if (!sl_same(sl_text(line, "status"), "skipped"))
+            return deliver(task, sl_text(variant, "name"), line, error);
+        if (!refusal.status || (!of_the_case && !sl_catalog_obstacle(variant)))
+            sl_failure(&refusal, "%s cannot run here (%s): %s", task->name, sl_text(variant, "name"),
+                       sl_text(line, "reason"));
+        of_the_case = of_the_case || !sl_catalog_obstacle(variant);
+    }
+    if (!refusal.status)
+        return sl_bad_input(error, "%s has no such variant; `speedlab list %s` shows those that it has",
+                            task->name, task->name);
+    *error = refusal;
+    return false;
+}
+
+static sl_exit apply(const sl_arguments *arguments, sl_error *error) {
+    const cJSON *first = sl_first(arguments->operands);
+    if (!first) {
+        sl_bad_input(error, "apply needs an algorithm; try `speedlab apply heat photo.jpg -o smooth.png`");
+        return error->status;
+    }
+    SL_AUTO_JSON cJSON *algorithm = sl_catalog_describe(first->valuestring, NULL, error);
+    errand task = {arguments, algorithm, first->next, sl_text(algorithm, "name"),
+                   sl_option_value(arguments, "out")};
+    return algorithm && carry_out(&task, error) ? SL_EXIT_OK : error->status;
+}
+
+static const sl_option options[] = {
+    {"out", "FILE", "write the result; the name's ending picks the format", 'o'},
+    SL_ONLY_OPTION,
+    SL_SET_OPTION,
+    {"json", .help = "print the outcomes as one JSON object"},
+    {0}};
+
+SL_COMMAND(.name = "apply", .order = 35, .operands = "ALGORITHM [INPUT...]",
+           .summary = "Run an algorithm once on your files, with the best variant here",
+           .details =
+               "The answer is checked before it is written. `speedlab list ALGORITHM` has the parameters.",
+           .examples = "  speedlab apply heat photo.jpg -o smooth.png --set steps=50\n"
+                       "  speedlab apply distance shape.png -o map.csv\n"
+                       "  speedlab apply register fixed.png moving.png -o aligned.png --json\n"
+                       "  speedlab apply bicgstab A.mtx b.mtx -o x.mtx\n"
+                       "  speedlab apply mandelbrot -o set.png --set size=1920x1080",
+           .options = options, .run = apply);

@@ -1,0 +1,98 @@
+// Reads a user's image. Its first bytes say what it is, never its name, and only raster formats are decoded.
+#include "base/memory.h"
+#include "formats/codec.h"
+#include "worker/buffers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *format_of(const uint8_t *bytes, size_t length) {
+    static const struct {
+        const char *format, *mark;
+        size_t at, length;
+    } marks[] = {{"PNG", "\x89PNG", 0, 4}, {"JPEG", "\xff\xd8\xff", 0, 3}, {"BMP", "BM", 0, 2},
+                 {"TIFF", "II*\0", 0, 4},  {"TIFF", "MM\0*", 0, 4},        {"TIFF", "II+\0", 0, 4},
+                 {"TIFF", "MM\0+", 0, 4},  {"GIF", "GIF8", 0, 4},          {"WEBP", "WEBPVP8", 8, 7}};
+    for (size_t i = 0; i < SL_LENGTH(marks); i++)
+        if (length >= marks[i].at + marks[i].length &&
+            memcmp(bytes + marks[i].at, marks[i].mark, marks[i].length) == 0)
+            return marks[i].format;
+    return length > 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6' ? "PNM" : NULL;
+}
+
+// The decoder reports its first complaint only, so a harmless one could hide that the file breaks off.
+// Segments are stepped over by their lengths, because one may hold a thumbnail with an end mark of its own.
+static bool jpeg_has_its_end(const uint8_t *bytes, size_t length) {
+    for (size_t at = 2; at + 1 < length;) {
+        uint8_t marker = bytes[at] == 0xff ? bytes[at + 1] : 0;
+        if (marker == 0xd9)
+            return true;
+        bool opens_segment = marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd8);
+        at += opens_segment && at + 3 < length ? 2 + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]) : 1;
+    }
+    return false;
+}
+
+static bool decode(sl_problem *problem, sl_encoded *file, sl_image *image) {
+    file->format = format_of(file->bytes, file->length);
+    if (!file->format)
+        return sl_refuse(problem,
+                         "%s is not a PNG, JPEG, BMP, TIFF, GIF, WebP, PBM, PGM or PPM image; save it as one",
+                         file->path);
+    if (strcmp(file->format, "JPEG") == 0 && !jpeg_has_its_end(file->bytes, file->length))
+        return sl_refuse(problem, "%s is cut off (the JPEG has no end mark); copy or save it again",
+                         file->path);
+    const sl_codec *codec = sl_codec_for(problem, file->path);
+    return codec && codec->decode(problem, file, image);
+}
+
+// Mapped, so that a file which its header condemns is never read.
+static bool map(sl_problem *problem, int descriptor, sl_encoded *file) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return sl_refuse(problem, "%s is a folder, a pipe or a device; name an image file", file->path);
+    if (status.st_size == 0)
+        return sl_refuse(problem, "%s is empty; copy or save it again", file->path);
+    file->length = (size_t)status.st_size;
+    file->bytes = mmap(NULL, file->length, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    return file->bytes != MAP_FAILED || sl_cannot(problem, "cannot read %s: %s", file->path, strerror(errno));
+}
+
+bool sl_image_read(sl_problem *problem, const char *path, sl_image *image) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return sl_refuse(problem, "cannot read %s: %s", path, strerror(errno));
+    sl_encoded file = {.path = path};
+    bool mapped = map(problem, descriptor, &file);
+    close(descriptor);
+    if (!mapped)
+        return false;
+    bool decoded = decode(problem, &file, image);
+    munmap(file.bytes, file.length);
+    return decoded;
+}
+
+double sl_image_level(const sl_image *image, int64_t pixel, int channel) {
+    return sl_element(image->type, image->pixels, pixel * image->channels + channel);
+}
+
+double sl_image_over(const sl_image *image, int64_t pixel, int channel, double background) {
+    double level = sl_image_level(image, pixel, channel);
+    if (!sl_has_alpha(image->channels))
+        return level;
+    double cover = sl_image_level(image, pixel, image->channels - 1) / 255;
+    return level * cover + background * (1 - cover);
+}
+
+double sl_image_grey(const sl_image *image, int64_t pixel, double background) {
+    double first = sl_image_over(image, pixel, 0, background);
+    if (image->channels < 3)
+        return first;
+    return (299 * first + 587 * sl_image_over(image, pixel, 1, background) +
+            114 * sl_image_over(image, pixel, 2, background)) /
+           1000;
+}
