@@ -28,21 +28,26 @@ static bool declare(sl_problem *problem) {
     return true;
 }
 
-// Scales rows and columns, or single elements, by powers of two from 2^-range to 2^range.
-static void spread(sl_problem *problem, int index, bool by_element) {
+// Scales by powers of two from 2^-20 to 2^20: A's rows and B's columns, every element by itself, or A's
+// columns against B's rows, so that the large elements of one meet the small ones of the other.
+static void spread(sl_problem *problem, int index) {
     const sl_buffer *buffer = &problem->buffers[index];
+    bool scattered = sl_param_is(problem, "values", "scattered"),
+         opposed = sl_param_is(problem, "values", "opposed");
     sl_real *data = buffer->data;
     for (int64_t i = 0; i < sl_count(buffer); i++) {
-        int64_t line = by_element ? i : index == A ? i / buffer->columns : i % buffer->columns;
-        data[i] = (sl_real)ldexp(data[i], (int)(41 * sl_random(problem->seed, 101 + index, line)) - 20);
+        int64_t line = scattered ? i : (index == A) != opposed ? i / buffer->columns : i % buffer->columns;
+        int power = (int)(41 * sl_random(problem->seed, opposed ? 101 : 101 + index, line)) - 20;
+        data[i] = (sl_real)ldexp(data[i], opposed && index == B ? -power : power);
     }
 }
 
 static void fill(sl_problem *problem) {
+    bool positive = sl_param_is(problem, "values", "positive");
     for (int index = A; index <= B; index++) {
-        sl_fill_uniform(problem, index, sl_param_is(problem, "values", "positive") ? 0 : -1, 1);
-        if (sl_param_is(problem, "values", "scaled") || sl_param_is(problem, "values", "scattered"))
-            spread(problem, index, sl_param_is(problem, "values", "scattered"));
+        sl_fill_uniform(problem, index, positive ? 0 : -1, 1);
+        if (!positive && !sl_param_is(problem, "values", "signed"))
+            spread(problem, index);
     }
     double *probes = problem->buffers[PROBES].data;
     for (int64_t i = 0; i < sl_count(&problem->buffers[PROBES]); i++)
@@ -120,8 +125,8 @@ static bool check(sl_problem *problem) {
 static const sl_param params[] = {
     SL_PRECISION_PARAM,
     {"values", SL_CHOICE, "signed",
-     "in [-1, 1) or [0, 1), or over 12 orders of magnitude by row and column or by element",
-     .choices = "signed,positive,scaled,scattered"},
+     "in [-1, 1) or [0, 1), or spread over 12 orders of magnitude in three ways",
+     .choices = "signed,positive,scaled,scattered,opposed"},
     {0},
 };
 
@@ -129,6 +134,6 @@ SL_ALGORITHM(.summary = "Matrix product, C = A B",
              .size_help = "N for N x N, or MxNxK (A is M x K, and B is K x N)", .dimensions = 3,
              .sizes = "10,100,500",
              .awkward = "sizes=1,2,3,17,64,1x37x5,37x1x5,5x37x1,130x67x259,257,3x5x2063; sizes=70x131x300 "
-                        "values=positive,scaled,scattered",
+                        "values=positive,scaled,scattered,opposed",
              .params = params, .single_pass = true, .declare = declare, .fill = fill, .reference = reference,
              .check = check);
