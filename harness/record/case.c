@@ -18,12 +18,16 @@ static uint64_t hash_members(const cJSON *object, const char *only) {
     return sum;
 }
 
+sl_word sl_fields_id(const cJSON *point, const char *fields) {
+    return sl_show_hash(hash_members(point, fields));
+}
+
 sl_word sl_case_id(const cJSON *point) {
-    return sl_show_hash(hash_members(point, NULL));
+    return sl_fields_id(point, NULL);
 }
 
 sl_word sl_problem_id(const cJSON *point) {
-    return sl_show_hash(hash_members(point, "algorithm,size,input,params,seed"));
+    return sl_fields_id(point, "algorithm,size,input,params,seed");
 }
 
 char *sl_case_variant(const cJSON *point) {

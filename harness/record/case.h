@@ -7,6 +7,8 @@
 
 // The same for the same fields in any order, and wherever its input files have been moved to.
 sl_word sl_case_id(const cJSON *point);
+// Shared by the cases that agree in these comma-separated fields; NULL stands for all.
+sl_word sl_fields_id(const cJSON *point, const char *fields);
 // Shared by the cases that solve the same problem.
 sl_word sl_problem_id(const cJSON *point);
 

@@ -103,16 +103,20 @@ bool sl_folder_put(const char *folder, const char *name, const void *bytes, size
 }
 
 static bool stays_inside(const char *name) {
-    return name[0] != '/' && !strstr(name, "..");
+    return name[0] != '/' && !strstr(name, "../") && !sl_ends_with(name, "..");
 }
 
-// The head goes last. A move that is cut short then still leaves a run here, and is finished the next time.
-static bool move_to_history(const char *folder, const cJSON *head, sl_error *error) {
-    SL_AUTO char *label = sl_copy(sl_text_or(head, "created", "earlier"));
+// The head is copied first and removed last. Wherever the move is cut short, the lines then have a head
+// beside them, and what is left here is still a run, which moves the next time.
+static bool move_to_history(const char *folder, const char *text, const cJSON *head, sl_error *error) {
+    SL_AUTO char *label = sl_format("%.32s", sl_text_or(head, "created", "earlier"));
     for (char *at = label; (at = strpbrk(at, ":/."));)
         *at = '-';
     SL_AUTO char *place =
         place_in_history(folder, label, holds(folder, "cases.jsonl") ? "cases.jsonl" : "run.json");
+    SL_AUTO char *copy = sl_path_from(place, "run.json");
+    if (!sl_make_folders(place, error) || !sl_write_file(copy, text, strlen(text), error))
+        return false;
     SL_AUTO char *written = read_in(folder, ".written");
     for (char *rest = written, *line; (line = strsep(&rest, "\n"));)
         if (strlen(line) > HASH_LENGTH + 1 && stays_inside(line + HASH_LENGTH + 1) &&
@@ -130,7 +134,7 @@ bool sl_folder_make_room(const char *folder, sl_error *error) {
     SL_AUTO char *text = read_in(folder, "run.json");
     SL_AUTO_JSON cJSON *head = cJSON_Parse(text);
     if (sl_get(head, "format") && sl_get(head, "speedlab"))
-        return move_to_history(folder, head, error);
+        return move_to_history(folder, text, head, error);
     static const char *const ours[] = {"run.json", "cases.jsonl", "results.csv", "samples.csv", "index.html"};
     for (size_t i = 0; i < SL_LENGTH(ours); i++)
         if (sl_folder_is_users(folder, ours[i]))

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "record/validate.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -44,7 +45,7 @@ sl_result *sl_run_find(const sl_run *run, const char *id) {
 
 void sl_run_add(sl_run *run, cJSON *line) {
     sl_result *result = sl_run_find(run, sl_text(line, "case"));
-    if (sl_number(line, "round") == 1) {
+    if (!sl_result_is_ok(result) || sl_number(line, "round") <= sl_result_rounds_done(result)) {
         cJSON_Delete(result->lines);
         result->lines = cJSON_CreateArray();
     }
@@ -66,11 +67,25 @@ static cJSON *load_head(const char *folder, sl_error *error) {
     if (format > SL_RECORD_FORMAT)
         sl_bad_input(error, "%s has format %g, which is newer than this speedlab's %d; upgrade speedlab",
                      path, format, SL_RECORD_FORMAT);
-    else if (format != SL_RECORD_FORMAT || !cJSON_IsArray(sl_get(head, "cases")))
-        sl_bad_input(error, "%s is damaged, or is no record of speedlab's", path);
+    else if (format != SL_RECORD_FORMAT)
+        sl_bad_input(error, "%s is damaged, or is no record of speedlab's; restore it, or run again", path);
+    else if (!sl_validate_head(head, error))
+        sl_error_within(error, "%s is damaged; restore it, or run again", path);
     else
         return sl_take(&head);
     return NULL;
+}
+
+static bool load_line(sl_run *run, const char *text, sl_error *error) {
+    SL_AUTO_JSON cJSON *line = cJSON_ParseWithOpts(text, NULL, true);
+    if (!line)
+        return sl_bad_input(error, "it is not JSON");
+    if (!sl_validate_line(line, error))
+        return false;
+    if (!sl_run_find(run, sl_text(line, "case")))
+        return sl_bad_input(error, "its case is not in run.json");
+    sl_run_add(run, sl_take(&line));
+    return true;
 }
 
 static bool load_lines(sl_run *run, sl_error *error) {
@@ -81,16 +96,16 @@ static bool load_lines(sl_run *run, sl_error *error) {
     SL_AUTO char *text = NULL;
     size_t room = 0;
     bool whole = true;
-    ssize_t length;
+    ssize_t length = 0;
     // A last line without its end was torn, whether or not it parses.
     for (long number = 1; whole && (length = getline(&text, &room, file)) > 0 && text[length - 1] == '\n';
          number++) {
-        SL_AUTO_JSON cJSON *line = cJSON_Parse(text);
-        if (sl_run_find(run, sl_text(line, "case")) && sl_text(line, "status"))
-            sl_run_add(run, sl_take(&line));
-        else if (text[strspn(text, " \r\n")])
-            whole = sl_bad_input(error, "%s: line %ld is damaged; remove it to use the rest", path, number);
+        if (strspn(text, " \r\n") < (size_t)length && !load_line(run, text, error))
+            whole =
+                sl_error_within(error, "%s: line %ld is damaged; remove it to use the rest", path, number);
     }
+    if (whole && !feof(file) && length < 0)
+        whole = sl_bad_input(error, "cannot read %s: %s", path, strerror(errno));
     fclose(file);
     return whole;
 }
@@ -98,7 +113,10 @@ static bool load_lines(sl_run *run, sl_error *error) {
 sl_run *sl_run_load(const char *folder, sl_error *error) {
     cJSON *head = load_head(folder, error);
     sl_run *run = head ? sl_run_new(head, folder) : NULL;
-    if (run && load_lines(run, error))
+    if (run && run->by_id.count < run->count)
+        sl_bad_input(error, "%s/run.json is damaged; restore it, or run again: two cases have one id",
+                     folder);
+    else if (run && load_lines(run, error))
         return run;
     sl_run_free(run);
     return NULL;

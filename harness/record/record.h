@@ -29,7 +29,7 @@ sl_run *sl_run_load(const char *folder, sl_error *error);
 void sl_run_free(sl_run *run); // takes NULL
 
 sl_result *sl_run_find(const sl_run *run, const char *id);
-// Takes over the line. A first round begins a new attempt at its case.
+// Takes over the line. Unless it follows on from a sound round, it begins a new attempt at its case.
 void sl_run_add(sl_run *run, cJSON *line);
 
 bool sl_run_save_head(const sl_run *run, sl_error *error);
@@ -41,6 +41,9 @@ bool sl_journal_append(int journal, const char *folder, const cJSON *line, sl_er
 const char *sl_result_status(const sl_result *result);
 const char *sl_result_reason(const sl_result *result); // NULL if it is ok
 bool sl_result_is_ok(const sl_result *result);
+// Both are 0 unless it is ok.
+int sl_result_rounds_done(const sl_result *result);
+int sl_result_rounds_wanted(const sl_result *result);
 
 // `clock` is "compute", "total", "setup", "upload", "download" or "communication". Only ok cases have times.
 typedef struct {

@@ -19,6 +19,14 @@ bool sl_result_is_ok(const sl_result *result) {
     return sl_same(sl_result_status(result), "ok");
 }
 
+int sl_result_rounds_done(const sl_result *result) {
+    return sl_result_is_ok(result) ? (int)sl_number_or(last_line(result), "round", 1) : 0;
+}
+
+int sl_result_rounds_wanted(const sl_result *result) {
+    return sl_result_is_ok(result) ? (int)sl_number_or(last_line(result), "rounds", 1) : 0;
+}
+
 const char *sl_result_reason(const sl_result *result) {
     const char *planned = sl_text_or(sl_get(result->entry, "plan"), "skip",
                                      "the run ended before its turn; go on with --resume");

@@ -33,18 +33,21 @@ cJSON *sl_run_warnings(const sl_run *run) {
     SL_EACH (warning, sl_get(run->head, "warnings"))
         if (cJSON_IsString(warning))
             sl_add_once(warnings, warning->valuestring);
-    finding noisy = {0}, few = {0};
+    finding noisy = {0}, few = {0}, unfinished = {0};
     for (const sl_result *result = run->results; result < run->results + run->count; result++) {
         SL_EACH (line, result->lines)
             SL_EACH (warning, sl_get(line, "warnings"))
                 if (cJSON_IsString(warning))
                     sl_add_once(warnings, warning->valuestring);
         sl_estimate time = sl_result_time(result, "compute");
-        if (!isnan(time.value) && isnan(time.lo))
+        if (!sl_first(result->lines) || sl_result_rounds_done(result) < sl_result_rounds_wanted(result))
+            count_in(&unfinished, result, 0);
+        else if (!isnan(time.value) && isnan(time.lo))
             count_in(&few, result, time.value);
         if (time.hi - time.lo > NOISY_WIDTH * time.value)
             count_in(&noisy, result, (time.hi - time.lo) / time.value);
     }
+    report(warnings, &unfinished, "rounds still to run", "go on with --resume");
     report(warnings, &noisy, "noisy times (an interval wider than 30% of the median)",
            "close other programs, or add --set rounds=12");
     report(warnings, &few, "too few samples for an interval", "add --set iterations=6");

@@ -3,14 +3,25 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "record/inputs.h"
+
+#define REMEDY "leave out --resume to start afresh, or give another --out"
+
+// A default that is spelled out is still the default.
+static char *setting_of(const cJSON *object, const char *key) {
+    char *text = sl_json_plain(sl_get(object, key));
+    SL_AUTO char *assignment = sl_format("%s=%s", key, text);
+    if (sl_in_list(assignment, "iterations=auto,warmup=auto,rounds=auto,seed=1,cache=[\"warm\"],cold=false"))
+        *text = '\0';
+    return text;
+}
 
 static bool agree(const char *what, const cJSON *stored, const cJSON *now, const char *key, sl_error *error) {
-    SL_AUTO char *was = sl_json_plain(sl_get(stored, key));
-    SL_AUTO char *is = sl_json_plain(sl_get(now, key));
+    SL_AUTO char *was = setting_of(stored, key);
+    SL_AUTO char *is = setting_of(now, key);
     return sl_same(was, is) ||
            sl_bad_input(error,
-                        "cannot resume, because the stored run had %s (%s was %s, and is now %s); leave "
-                        "out --resume to start afresh, or give another --out",
+                        "cannot resume, because the stored run had %s (%s was %s, and is now %s); " REMEDY,
                         what, key, *was ? was : "the default", *is ? is : "the default");
 }
 
@@ -25,13 +36,47 @@ static bool same_devices(const cJSON *stored, const cJSON *plan, sl_error *error
     return true;
 }
 
+static double most_cores_asked(const cJSON *head) {
+    double most = 0;
+    SL_EACH (entry, sl_get(head, "cases")) {
+        const cJSON *point = sl_get(entry, "case");
+        most = fmax(most, sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1));
+    }
+    return most;
+}
+
+// Threads and ranks default to the cores, so with other cores the same spec means other cases. Cases that
+// fit both machines are the same on both.
+static bool enough_cores(const cJSON *stored, const cJSON *plan, sl_error *error) {
+    const cJSON *was = sl_get(stored, "machine"), *is = sl_get(plan, "machine");
+    return fmax(most_cores_asked(stored), most_cores_asked(plan)) <=
+               fmin(sl_number(was, "usable_cores"), sl_number(is, "usable_cores")) ||
+           agree("other hardware for its threads or ranks", was, is, "usable_cores", error);
+}
+
+// Which GPU a job is given differs from node to node, and each case names its own threads.
+static bool same_variables(const cJSON *names, const cJSON *was, const cJSON *is, sl_error *error) {
+    SL_EACH (variable, cJSON_IsObject(names) ? names : NULL)
+        if (!sl_in_list(variable->string, "CUDA_VISIBLE_DEVICES,OMP_NUM_THREADS") &&
+            !agree("another environment", was, is, variable->string, error))
+            return false;
+    return true;
+}
+
+static bool same_machine(const cJSON *stored, const cJSON *plan, sl_error *error) {
+    const cJSON *was = sl_get(stored, "machine"), *is = sl_get(plan, "machine");
+    const cJSON *had = sl_get(was, "environment"), *has = sl_get(is, "environment");
+    return agree("other hardware", was, is, "cpu", error) &&
+           agree("other hardware", was, is, "vectors", error) && same_devices(stored, plan, error) &&
+           enough_cores(stored, plan, error) && same_variables(had, had, has, error) &&
+           same_variables(has, had, has, error);
+}
+
 static bool same_conditions(const cJSON *stored, const cJSON *plan, sl_error *error) {
     const cJSON *was = sl_get(stored, "algorithm"), *is = sl_get(plan, "algorithm");
     return agree("another algorithm", was, is, "name", error) &&
-           agree("another build", was, is, "build", error) &&
-           agree("other hardware", sl_get(stored, "machine"), sl_get(plan, "machine"), "cpu", error) &&
-           agree("other hardware", sl_get(stored, "machine"), sl_get(plan, "machine"), "vectors", error) &&
-           same_devices(stored, plan, error) && agree("other settings", stored, plan, "untimed", error);
+           agree("another build", was, is, "build", error) && same_machine(stored, plan, error) &&
+           agree("other settings", stored, plan, "untimed", error);
 }
 
 static bool same_settings(const cJSON *stored, const cJSON *now, sl_error *error) {
@@ -42,6 +87,24 @@ static bool same_settings(const cJSON *stored, const cJSON *now, sl_error *error
     return true;
 }
 
+static bool same_inputs(const sl_run *stored, const cJSON *plan, sl_error *error) {
+    sl_map readers = {0};
+    for (size_t i = 0; i < stored->count; i++)
+        if (sl_text(stored->results[i].point, "input") && sl_result_is_ok(&stored->results[i]))
+            sl_map_put(&readers, sl_text(stored->results[i].point, "input"), i);
+    bool same = true;
+    SL_EACH (entry, sl_get(plan, "cases")) {
+        const char *input = sl_text(sl_get(entry, "case"), "input");
+        size_t reader;
+        if (same && input && sl_map_find(&readers, input, &reader) &&
+            sl_inputs_differ(stored->results[reader].entry, entry))
+            same = sl_bad_input(
+                error, "cannot resume, because %s has changed since the stored run read it; " REMEDY, input);
+    }
+    sl_map_free(&readers);
+    return same;
+}
+
 // Whatever the stored run knew of a back end that the plan leaves out still holds for its rows.
 static void keep_members(cJSON *joined, const cJSON *stored, const char *key, bool stored_wins) {
     SL_EACH (item, sl_get(stored, key))
@@ -50,14 +113,15 @@ static void keep_members(cJSON *joined, const cJSON *stored, const char *key, bo
 }
 
 cJSON *sl_resumed_plan(const sl_run *stored, const cJSON *plan, sl_error *error) {
-    if (!same_conditions(stored->head, plan, error) ||
+    if (!same_conditions(stored->head, plan, error) || !same_inputs(stored, plan, error) ||
         !same_settings(sl_get(stored->head, "spec"), sl_get(plan, "spec"), error))
         return NULL;
     SL_AUTO const cJSON **entries = sl_allocate(stored->count, sizeof(cJSON *));
     SL_AUTO_JSON cJSON *added = cJSON_CreateArray();
     SL_EACH (entry, sl_get(plan, "cases")) {
         const sl_result *result = sl_run_find(stored, sl_text(entry, "id"));
-        if (result && !same_settings(sl_get(result->entry, "measure"), sl_get(entry, "measure"), error))
+        if (result && sl_result_is_ok(result) &&
+            !same_settings(sl_get(result->entry, "measure"), sl_get(entry, "measure"), error))
             return NULL;
         if (result)
             entries[result - stored->results] = entry;

@@ -7,15 +7,19 @@
 #include "record/case.h"
 #include "record/csv.h"
 #include "record/folder.h"
+#include "record/inputs.h"
 #include "record/warnings.h"
 #include "run/ceilings.h"
 #include "run/forecast.h"
+#include "run/interrupt.h"
 #include "run/progress.h"
 #include "run/resume.h"
 #include "run/runner.h"
 #include "stats/effort.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct {
@@ -35,11 +39,17 @@ struct sl_session {
     char *scratch;
     task *tasks;
     size_t task_count;
+    size_t *task_of;   // for each of the run's results
     bool *illustrated; // for each problem
     sl_forecaster forecaster;
     double seconds_spent, seconds_owed; // owed: by the tasks that have been timed
     double rounds_run, rounds_unknown;
 };
+
+// A check or one side of a comparison gets no report, and so needs no ceilings, curves or pictures.
+static bool is_bare(const cJSON *plan) {
+    return sl_flag(plan, "untimed") || sl_flag(plan, "compared");
+}
 
 static int compare(double a, double b) {
     return (a > b) - (a < b);
@@ -57,10 +67,9 @@ static int in_running_order(const void *left, const void *right) {
 // Whatever was not ok starts again from its first round.
 static void take_stock(task *each, const sl_run *run) {
     const cJSON *measure = sl_get(each->result->entry, "measure");
-    bool ok = sl_result_is_ok(each->result);
-    each->done = ok ? cJSON_GetArraySize(each->result->lines) : 0;
-    if (ok)
-        each->wanted = (int)sl_number_or(sl_first(each->result->lines), "rounds", 1);
+    each->done = sl_result_rounds_done(each->result);
+    if (each->done > 0)
+        each->wanted = sl_result_rounds_wanted(each->result);
     else if (sl_flag(run->head, "untimed") || sl_get(sl_get(each->result->entry, "plan"), "skip"))
         each->wanted = 1;
     else
@@ -94,13 +103,18 @@ static void list_tasks(sl_session *session, const cJSON *plan) {
     }
     sl_map_free(&problems);
     qsort(session->tasks, session->task_count, sizeof *session->tasks, in_running_order);
+    session->task_of = sl_allocate(session->run->count, sizeof *session->task_of);
+    for (size_t i = 0; i < session->task_count; i++)
+        session->task_of[session->tasks[i].result - session->run->results] = i;
 }
 
 static bool begin_record(sl_session *session, const cJSON *plan, const char *folder, bool resume,
                          sl_error *error) {
     resume = resume && sl_folder_has_run(folder);
     sl_run *stored = resume ? sl_run_load(folder, error) : NULL;
-    cJSON *head = !resume ? sl_json_copy(plan) : stored ? sl_resumed_plan(stored, plan, error) : NULL;
+    SL_AUTO_JSON cJSON *fresh = sl_json_copy(plan);
+    sl_digest_inputs(fresh);
+    cJSON *head = !resume ? sl_take(&fresh) : stored ? sl_resumed_plan(stored, fresh, error) : NULL;
     if (head) {
         session->run = sl_run_new(head, folder);
         for (size_t i = 0; stored && i < stored->count; i++)
@@ -111,7 +125,7 @@ static bool begin_record(sl_session *session, const cJSON *plan, const char *fol
     if (!head || (!resume && !sl_folder_make_room(folder, error)) || !sl_run_save_head(session->run, error))
         return false;
     session->journal = sl_journal_open(folder, error);
-    if (session->journal < 0 || sl_flag(plan, "untimed"))
+    if (session->journal < 0 || is_bare(plan))
         return session->journal >= 0;
     sl_measure_ceilings(head);
     return sl_run_save_head(session->run, error);
@@ -164,7 +178,7 @@ static cJSON *request_for(const sl_session *session, const task *each) {
     sl_set_copy(more, "measure", sl_get(each->result->entry, "measure"));
     if (each->done > 0)
         sl_set_number(sl_get(more, "measure"), "rounds", each->wanted);
-    if (each->done > 0 || sl_flag(session->run->head, "untimed"))
+    if (each->done > 0 || is_bare(session->run->head))
         return more;
     sl_set_flag(more, "trace", true);
     SL_AUTO char *folder = sl_folder_of(session->scratch);
@@ -178,7 +192,12 @@ static cJSON *request_for(const sl_session *session, const task *each) {
 static bool keep_line(sl_session *session, task *each, cJSON *line, sl_error *error) {
     sl_set_text(line, "case", sl_text(each->result->entry, "id"));
     sl_set_number(line, "round", each->done + 1);
-    bool kept = sl_journal_append(session->journal, session->run->folder, line, error);
+    // What is not in the record must not reach the CSV files either.
+    if (!sl_journal_append(session->journal, session->run->folder, line, error)) {
+        cJSON_Delete(line);
+        return false;
+    }
+    bool kept = true;
     SL_EACH (picture, sl_get(line, "pictures"))
         kept = kept && sl_folder_claim(session->run->folder, sl_text(picture, "file"), error);
     sl_run_add(session->run, line);
@@ -222,14 +241,27 @@ bool sl_session_round(sl_session *session, sl_error *error) {
     bool well = true;
     for (task *each = session->tasks; well && each < session->tasks + session->task_count; each++) {
         if (each->done == behind && each->done < each->wanted)
-            well = run_task(session, each, &runner, error);
+            well = !sl_interrupted(error) && run_task(session, each, &runner, error);
         if (behind == 0)
             sl_forecaster_learn(&session->forecaster, each->result);
     }
     sl_runner_rest(&runner);
     sl_progress_clear();
-    fdatasync(session->journal);
+    // A network file system may report a full disk only now.
+    if (fdatasync(session->journal) != 0 && well && (errno == ENOSPC || errno == EDQUOT || errno == EIO))
+        return sl_failure(error, "cannot write %s/cases.jsonl: %s; make room, and go on with --resume",
+                          session->run->folder, strerror(errno));
     return well;
+}
+
+void sl_session_double_rounds(sl_session *session, const sl_result *result) {
+    task *each = &session->tasks[session->task_of[result - session->run->results]];
+    cJSON *measure = sl_get(result->entry, "measure");
+    account(session, each, -1);
+    each->wanted *= 2;
+    account(session, each, 1);
+    sl_set_number(measure, "rounds", each->wanted);
+    sl_set_number(measure, "iterations", 2 * sl_number(measure, "iterations"));
 }
 
 bool sl_session_finish(sl_session *session, sl_error *error) {
@@ -253,6 +285,7 @@ void sl_session_close(sl_session *session) {
     sl_run_free(session->run);
     free(session->scratch);
     free(session->tasks);
+    free(session->task_of);
     free(session->illustrated);
     free(session);
 }

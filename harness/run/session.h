@@ -12,6 +12,8 @@ sl_session *sl_session_open(const cJSON *plan, const char *folder, bool resume, 
 bool sl_session_is_done(const sl_session *session);
 // One pass over the cases that are furthest behind, with fresh workers. No worker is alive afterwards.
 bool sl_session_round(sl_session *session, sl_error *error);
+// Gives a case that is ok as many rounds again, of the same length.
+void sl_session_double_rounds(sl_session *session, const sl_result *result);
 // Writes the warnings into the record, and the CSV files. Also for a run that was cut short.
 bool sl_session_finish(sl_session *session, sl_error *error);
 

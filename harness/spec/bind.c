@@ -24,7 +24,8 @@ static bool unknown_param(const sl_spec *spec, const cJSON *algorithm, const cha
                         known ? known : "none");
 }
 
-static bool bind_params(const sl_spec *spec, cJSON *layer, const cJSON *algorithm, sl_error *error) {
+static bool bind_params(const sl_spec *spec, cJSON *layer, const cJSON *algorithm, size_t *total,
+                        sl_error *error) {
     SL_AUTO_JSON cJSON *parsed = cJSON_CreateObject();
     SL_EACH (item, sl_get(layer, "params")) {
         sl_key key = {0};
@@ -39,6 +40,8 @@ static bool bind_params(const sl_spec *spec, cJSON *layer, const cJSON *algorith
         if (!values)
             return sl_error_within(error, "%s", key.name);
         sl_set(parsed, key.name, values);
+        if (!sl_count_values(values, total, error))
+            return false;
     }
     sl_set(layer, "params", sl_first(parsed) ? sl_take(&parsed) : NULL);
     return true;
@@ -84,8 +87,9 @@ static bool bind_inputs(cJSON *layer, const cJSON *algorithm, sl_error *error) {
     return true;
 }
 
-static bool bind_layer(const sl_spec *spec, cJSON *layer, const cJSON *algorithm, sl_error *error) {
-    return bind_params(spec, layer, algorithm, error) && bind_sizes(layer, algorithm, error) &&
+static bool bind_layer(const sl_spec *spec, cJSON *layer, const cJSON *algorithm, size_t *total,
+                       sl_error *error) {
+    return bind_params(spec, layer, algorithm, total, error) && bind_sizes(layer, algorithm, error) &&
            bind_inputs(layer, algorithm, error);
 }
 
@@ -93,11 +97,12 @@ bool sl_spec_bind(sl_spec *spec, const cJSON *algorithm, sl_error *error) {
     sl_set_text(spec->root, "algorithm", sl_text(algorithm, "name"));
     if (!*sl_text_or(spec->root, "name", ""))
         sl_set_text(spec->root, "name", sl_text(algorithm, "name"));
-    if (!bind_layer(spec, spec->root, algorithm, error))
+    size_t values = 0;
+    if (!bind_layer(spec, spec->root, algorithm, &values, error))
         return false;
     int number = 1;
     SL_EACH (layer, sl_get(spec->root, "cases")) {
-        if (!bind_layer(spec, layer, algorithm, error))
+        if (!bind_layer(spec, layer, algorithm, &values, error))
             return sl_error_within(error, "cases: number %d", number);
         number++;
     }

@@ -2,6 +2,7 @@
 #include "spec/expand.h"
 
 #include "base/files.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "spec/selectors.h"
@@ -25,6 +26,7 @@ typedef struct {
     cJSON *owned;  // keeps the lists that factors point to
     cJSON *unused; // for each axis that the spec gives, whether no variant has used it yet
     cJSON *entries;
+    sl_map paths; // for the name that each file is shown by, a hash of its path
     size_t count; // of cases counted or made
     bool making;  // the first pass only counts, so that too many cases are refused before they take memory
 
@@ -62,14 +64,25 @@ static const cJSON *parse_preset(expansion *self, const sl_key *key, const char 
     return values ? own(self, values) : NULL;
 }
 
-static cJSON *source_of_files(const sl_spec *spec, const cJSON *group) {
+// An absolute path is shown by its last part, or by as many as tell it from the other files.
+static const char *shown_name(expansion *self, const char *name, const char *path) {
+    size_t hash = (size_t)sl_hash(0, path, strlen(path)), holder;
+    const char *shown = name[0] == '/' ? strrchr(name, '/') + 1 : name;
+    while (shown > name && sl_map_find(&self->paths, shown, &holder) && holder != hash)
+        for (shown--; shown > name && shown[-1] != '/';)
+            shown--;
+    sl_map_put(&self->paths, shown, hash);
+    return shown;
+}
+
+static cJSON *source_of_files(expansion *self, const cJSON *group) {
     cJSON *source = cJSON_CreateObject();
     SL_AUTO char *shown = NULL;
     SL_EACH (file, group) {
         const char *name = file->valuestring;
-        SL_AUTO char *path = sl_path_from(spec->folder, name);
+        SL_AUTO char *path = sl_path_from(self->spec->folder, name);
         cJSON_AddItemToArray(sl_array_at(source, "inputs"), cJSON_CreateString(path));
-        sl_append(&shown, "%s%s", shown ? " + " : "", name[0] == '/' ? strrchr(name, '/') + 1 : name);
+        sl_append(&shown, "%s%s", shown ? " + " : "", shown_name(self, name, path));
     }
     sl_set_text(source, "input", shown);
     return source;
@@ -89,7 +102,7 @@ static bool add_sources(expansion *self, sl_error *error) {
         cJSON_AddItemToArray(sources, source);
     }
     SL_EACH (group, inputs)
-        cJSON_AddItemToArray(sources, source_of_files(self->spec, group));
+        cJSON_AddItemToArray(sources, source_of_files(self, group));
     add_factor(self, NULL, NULL, own(self, sources));
     return sizes || inputs;
 }
@@ -122,7 +135,8 @@ static const cJSON *choose_variants(expansion *self, sl_error *error) {
             if (selector && !sl_selects(selector->valuestring, variant))
                 continue;
             matched = true;
-            if (!sl_has_text(names, sl_text(variant, "name")))
+            if (!sl_has_text(names, sl_text(variant, "name")) &&
+                (!sl_first(self->only) || sl_any_selects(self->only, variant)))
                 cJSON_AddItemReferenceToArray(chosen, variant);
             sl_add_once(names, sl_text(variant, "name"));
         }
@@ -166,9 +180,9 @@ static void add_entry(expansion *self, const cJSON *point, const cJSON *variant)
 
     cJSON *measure = sl_object_at(entry, "measure");
     sl_set_number(measure, "timeout", USUAL_TIMEOUT);
-    static const char *const keys[] = {"iterations", "warmup", "rounds", "timeout", "price"};
+    static const char *const keys[] = {"iterations", "warmup", "rounds", "timeout", "price", "energy"};
     for (size_t i = 0; i < SL_LENGTH(keys); i++)
-        if (cJSON_IsNumber(setting(self, keys[i])))
+        if (cJSON_IsNumber(setting(self, keys[i])) || cJSON_IsBool(setting(self, keys[i])))
             sl_set_copy(measure, keys[i], setting(self, keys[i]));
 }
 
@@ -180,8 +194,7 @@ static void multiply_variants(expansion *self, const cJSON *point, int depth) {
         SL_AUTO_JSON cJSON *next = sl_json_copy(point);
         sl_set_copy(next, "backend", sl_get(variant, "backend"));
         sl_set_copy(next, "variant", sl_get(variant, "variant"));
-        if (!sl_first(self->only) || sl_any_selects(self->only, variant))
-            multiply(self, next, depth, variant);
+        multiply(self, next, depth, variant);
         self->factor_count = depth;
     }
 }
@@ -211,7 +224,7 @@ static double count_cases(expansion *self) {
     int shared = self->factor_count;
     SL_EACH (variant, self->variants) {
         add_axes(self, variant);
-        double product = !sl_first(self->only) || sl_any_selects(self->only, variant);
+        double product = 1;
         for (int i = 0; i < self->factor_count; i++)
             product *= cJSON_GetArraySize(self->factors[i].values);
         count += product;
@@ -224,7 +237,9 @@ static bool expand_layer(expansion *self, sl_error *error) {
     self->factor_count = 0;
     SL_AUTO_JSON cJSON *owned = self->owned = cJSON_CreateArray();
     self->variants = choose_variants(self, error);
-    if (!self->variants || !add_sources(self, error) || !add_params(self, error))
+    if (!sl_first(self->variants))
+        return self->variants != NULL;
+    if (!add_sources(self, error) || !add_params(self, error))
         return false;
     add_factor(self, NULL, "cache", setting(self, "cache"));
     double count = count_cases(self);
@@ -244,21 +259,23 @@ cJSON *sl_expand(const sl_spec *spec, const cJSON *algorithm, const cJSON *only,
     SL_AUTO_JSON cJSON *entries = cJSON_CreateArray();
     SL_AUTO_JSON cJSON *unused = cJSON_CreateObject();
     expansion self = {spec, algorithm, only, cores, warnings, .unused = unused, .entries = entries};
-    for (int pass = 0; pass < 2; pass++) {
+    bool expanded = true;
+    for (int pass = 0; expanded && pass < 2; pass++) {
         self.making = pass == 1;
         self.layer = sl_first(sl_get(spec->root, "cases"));
-        do {
-            if (!expand_layer(&self, error))
-                return NULL;
-        } while (self.layer && (self.layer = self.layer->next));
+        do
+            expanded = expand_layer(&self, error);
+        while (expanded && self.layer && (self.layer = self.layer->next));
     }
+    sl_map_free(&self.paths);
     SL_EACH (key, unused) {
         SL_AUTO char *warning =
             sl_format("\"%s\" has no effect, because no chosen variant uses it; `speedlab list %s` "
                       "shows which do",
                       key->string, sl_text(algorithm, "name"));
-        if (cJSON_IsTrue(key))
+        // A key may well be meant for a variant that --only has left out.
+        if (cJSON_IsTrue(key) && !sl_first(only))
             sl_add_once(warnings, warning);
     }
-    return sl_take(&entries);
+    return expanded ? sl_take(&entries) : NULL;
 }

@@ -66,6 +66,9 @@ const sl_key sl_keys[] = {
      .help = "the share of the rows that the CPU computes while the GPU does the rest"},
     {"price", .kind = SL_KEY_NUMBER, .per_case = true, .min = 1e-9, .max = 1e15,
      .help = "what the hardware costs, for GFLOP/s per unit of money"},
+    {"energy", .kind = SL_KEY_FLAG, .per_case = true,
+     .help =
+         "whether to measure power, which takes half a second a case; by default, for all but short calls"},
 
     {"sources", "source", SL_KEY_TEXT, .list = true,
      .help = "your own C, CUDA or Fortran files, relative to the spec"},

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SPEC = 16 << 20 };
+enum { LARGEST_SPEC = 4000000 };
 
 static bool unknown_key(const char *name, sl_error *error) {
     sl_suggestion suggestion = {.typed = name};
@@ -33,6 +33,7 @@ static cJSON *parse_cases(const cJSON *typed, sl_error *error) {
         return NULL;
     }
     int number = 1;
+    size_t values = 0;
     SL_EACH (item, typed) {
         cJSON *parsed = parse_keys(item, true, error);
         if (!parsed) {
@@ -40,12 +41,14 @@ static cJSON *parse_cases(const cJSON *typed, sl_error *error) {
             return NULL;
         }
         cJSON_AddItemToArray(cases, parsed);
+        if (!sl_count_values(parsed, &values, error))
+            return NULL;
         number++;
     }
     return sl_take(&cases);
 }
 
-static bool parse_key(cJSON *parsed, const cJSON *item, bool in_cases, sl_error *error) {
+static bool parse_key(cJSON *parsed, const cJSON *item, bool in_cases, size_t *values, sl_error *error) {
     const sl_key *key = sl_key_named(item->string);
     if (!key)
         return sl_same(item->string, "$schema") || unknown_key(item->string, error);
@@ -55,7 +58,7 @@ static bool parse_key(cJSON *parsed, const cJSON *item, bool in_cases, sl_error 
         return sl_bad_input(error, "\"%s\" holds for the whole spec; move it out of \"cases\"", key->name);
     cJSON *value = key->kind == SL_KEY_CASES ? parse_cases(item, error) : sl_parse_value(key, item, error);
     sl_set(parsed, key->name, value);
-    return value || sl_error_within(error, "%s", key->name);
+    return value ? sl_count_values(value, values, error) : sl_error_within(error, "%s", key->name);
 }
 
 static cJSON *parse_keys(const cJSON *typed, bool in_cases, sl_error *error) {
@@ -65,8 +68,9 @@ static cJSON *parse_keys(const cJSON *typed, bool in_cases, sl_error *error) {
         return NULL;
     }
     SL_AUTO_JSON cJSON *parsed = cJSON_CreateObject();
+    size_t values = 0;
     SL_EACH (item, typed)
-        if (!parse_key(parsed, item, in_cases, error))
+        if (!parse_key(parsed, item, in_cases, &values, error))
             return NULL;
     return sl_take(&parsed);
 }
@@ -116,11 +120,15 @@ void sl_spec_free(sl_spec *spec) {
 }
 
 static cJSON *typed_value(const sl_key *key, const char *text, sl_error *error) {
-    bool is_text = key->kind == SL_KEY_TEXT && !key->list;
+    bool is_file = key->kind == SL_KEY_FILES && sl_exists(text);
+    bool is_text = is_file || (key->kind == SL_KEY_TEXT && !key->list);
+    if (!is_file && sl_find_bad_encoding(text)) {
+        sl_bad_input(error, "the value is not UTF-8; set the terminal to UTF-8, or put it in a spec");
+        return NULL;
+    }
     if (!is_text && (*text == '[' || *text == '{'))
         return sl_parse_json(text, strlen(text), error);
-    bool whole = !key->list || (key->kind == SL_KEY_FILES && sl_exists(text)) ||
-                 sl_in_list(key->name, "cflags,libs,mpirun_args");
+    bool whole = is_text || !key->list || sl_in_list(key->name, "cflags,libs,mpirun_args");
     return whole ? cJSON_CreateString(text) : sl_split_commas(text);
 }
 

@@ -1,10 +1,16 @@
 // Parses the text of a spec.
 #include "spec/syntax.h"
 
+#include "base/map.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
+
+enum { DEEPEST_NESTING = 32 };
 
 // cJSON stops at the fault or a byte past it.
 static const char *find_near(const char *text, const char **at, const char *const *signs) {
@@ -38,6 +44,8 @@ static const char *cause_at(const char *text, const char **at, bool has_value) {
         return "this is a non-breaking space; use an ordinary one";
     if (find_near(text, at, SIGNS("\\")))
         return "a backslash in text must be doubled; in a path, use / instead";
+    if (!text[strspn(text, " \t\r\n")])
+        return "the file is empty; the shortest spec is {\"algorithm\": \"matmul\"}";
     const char *closer = *at;
     if (find_near(text, &closer, SIGNS("}", "]")) && last_before(text, closer) == ',') {
         *at = closer;
@@ -50,23 +58,97 @@ static const char *cause_at(const char *text, const char **at, bool has_value) {
     return "this is not JSON; look for a missing comma, bracket or pair of quotes";
 }
 
-cJSON *sl_parse_json(const char *text, size_t length, sl_error *error) {
-    if (strlen(text) != length) {
-        sl_bad_input(error, "this is UTF-16 or no text at all; save it as UTF-8");
-        return NULL;
+const char *sl_find_bad_encoding(const char *text) {
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    char *at = (char *)text, decoded[4096];
+    size_t left = strlen(text);
+    do
+        errno = 0;
+    while (iconv(decoder, &at, &left, &(char *){decoded}, &(size_t){sizeof decoded}) && errno == E2BIG);
+    iconv_close(decoder);
+    return left ? at : NULL;
+}
+
+// From an opening quote to the closing one, or to where the line or the text ends without it.
+static const char *end_of_string(const char *at) {
+    for (at++; *at && !strchr("\"\n", *at) && !sl_starts_with(at, "\\u0000"); at++)
+        at += *at == '\\' && at[1];
+    return at;
+}
+
+// Looks before `end` for what cJSON takes without a word, or blames on a later place.
+static const char *find_hidden_fault(const char *text, const char *end, const char **at) {
+    int depth = 0;
+    for (*at = text; *at <= end && **at; ++*at) {
+        const char *here = *at;
+        depth += (*here == '[' || *here == '{') - (*here == ']' || *here == '}');
+        if (depth > DEEPEST_NESTING)
+            return "brackets are nested more than 32 deep, which is the limit";
+        if (*here == '"' && here < end) {
+            const char *closer = end_of_string(here);
+            if (*closer != '"')
+                return *closer == '\\'
+                           ? "this text holds \\u0000; remove that"
+                           : "this quote is not closed on its line; close it with a straight one (\")";
+            *at = closer;
+        } else if (*here == '0' && isdigit((unsigned char)here[1]) && here > text &&
+                   strchr(",:[ \t\n", here[-1])) {
+            return "a number cannot begin with a zero; write numbers without commas, as in 1000";
+        }
     }
-    const char *end = text;
-    cJSON *value = cJSON_ParseWithOpts(text, &end, false);
-    const char *at = value ? end + strspn(end, " \t\r\n") : end;
-    if (value && !*at)
-        return value;
-    const char *cause = cause_at(text, &at, value != NULL);
+    return NULL;
+}
+
+// The first member that repeats a name. `strings` counts the keys and texts that stand before it.
+static const cJSON *find_repeat(const cJSON *value, size_t *strings) {
+    sl_map seen = {0};
+    const cJSON *repeat = NULL;
+    for (const cJSON *item = value->child; item && !repeat; item = item->next) {
+        size_t known = seen.count;
+        if (item->string && sl_map_number(&seen, item->string) != known) {
+            repeat = item;
+        } else {
+            *strings += (size_t)((item->string != NULL) + cJSON_IsString(item));
+            repeat = find_repeat(item, strings);
+        }
+    }
+    sl_map_free(&seen);
+    return repeat;
+}
+
+static cJSON *refuse(const char *text, const char *at, const char *cause, sl_error *error) {
     int line = 1, column = 1;
     for (const char *each = text; each < at; each++) {
         column = *each == '\n' ? 1 : column + ((*each & 0xc0) != 0x80);
         line += *each == '\n';
     }
     sl_bad_input(error, "line %d, column %d: %s", line, column, cause);
-    cJSON_Delete(value);
     return NULL;
+}
+
+cJSON *sl_parse_json(const char *text, size_t length, sl_error *error) {
+    if (strlen(text) != length) {
+        sl_bad_input(error, "this is UTF-16 or no text at all; save it as UTF-8");
+        return NULL;
+    }
+    text += sl_starts_with(text, "\ufeff") ? strlen("\ufeff") : 0;
+    const char *end = sl_find_bad_encoding(text), *at;
+    if (end)
+        return refuse(text, end, "this character is not UTF-8; save the file as UTF-8", error);
+    SL_AUTO_JSON cJSON *value = cJSON_ParseWithOpts(text, &end, false);
+    const char *cause = find_hidden_fault(text, end, &at);
+    if (!cause)
+        at = value ? end + strspn(end, " \t\r\n") : end;
+    if (!cause && (!value || *at))
+        cause = cause_at(text, &at, value != NULL);
+    if (cause)
+        return refuse(text, at, cause, error);
+    size_t strings = 0;
+    const cJSON *repeat = find_repeat(value, &strings);
+    if (!repeat)
+        return sl_take(&value);
+    for (at = strchrnul(text, '"'); strings > 0; strings--)
+        at = strchrnul(end_of_string(at) + 1, '"');
+    SL_AUTO char *twice = sl_format("the key \"%s\" is given twice; keep one", repeat->string);
+    return refuse(text, at, twice, error);
 }

@@ -20,6 +20,15 @@ cJSON *sl_split_commas(const char *text) {
     }
 }
 
+bool sl_count_values(const cJSON *parsed, size_t *total, sl_error *error) {
+    SL_EACH (item, parsed)
+        if (!sl_count_values(item, total, error))
+            return false;
+    *total += !sl_first(parsed);
+    return *total <= SL_MOST_VALUES ||
+           sl_bad_input(error, "the spec has more than %d values; split it into several", SL_MOST_VALUES);
+}
+
 // Decimal notation only: strtod alone would also take "0x10", "inf" and "nan".
 static bool read_number(const char *typed, double *number) {
     SL_AUTO char *text = sl_trimmed(typed, strlen(typed));
@@ -38,7 +47,7 @@ static bool parse_number(const char *text, bool whole, double min, double max, d
         return sl_bad_input(error, "\"%s\" begins with a zero; write numbers without commas, as in 1000",
                             text);
     if (!read_number(text, number))
-        return sl_bad_input(error, "\"%s\" is not a number", text);
+        return sl_bad_input(error, "\"%s\" is not a number; write one such as 1000 or 1e6", text);
     if (whole && (*number != floor(*number) || fabs(*number) >= 1e15))
         return sl_bad_input(error, "%s is not a whole number of at most 15 digits", text);
     if (*number < min)
@@ -50,13 +59,13 @@ static cJSON *parse_shape(const sl_key *key, const char *text, sl_error *error) 
     int64_t numbers[3];
     int count = 0, most = key->axis ? 2 : 3;
     SL_AUTO char *copy = sl_copy(text);
-    for (char *times; (times = strstr(copy, "×"));)
+    for (char *times = copy; (times = strstr(times, "×"));)
         memcpy(times, "x ", strlen("×")); // NOLINT(bugprone-not-null-terminated-result): replaces in place
     for (char *rest = copy; rest; count++) {
         const char *piece = strsep(&rest, "xX*");
         SL_AUTO char *trimmed = sl_trimmed(piece, strlen(piece));
         double number;
-        if (count == most || !*trimmed) {
+        if (count == most || !*trimmed || strpbrk(trimmed, "abcdfghijklmnopqrstuvwyzKMG")) {
             sl_bad_input(error, "\"%s\" is neither a number nor a shape such as \"32x16\"", text);
             return NULL;
         }
@@ -137,13 +146,17 @@ static bool add_range(const sl_key *key, const char *text, cJSON *values, size_t
         return sl_bad_input(
             error, "the range \"%s\" never reaches its end; it must rise, as in \"32:1024:x2\"", text);
     double steps = floor((sign ? log(last / first) / log(step) : (last - first) / step) + 1e-9);
-    if ((double)*count + steps >= SL_MOST_CASES)
+    if (!((double)*count + steps <= SL_MOST_CASES))
         return sl_bad_input(error, "with \"%s\" there are more than %d values; use a larger step", text,
                             SL_MOST_CASES);
-    for (int i = 0; i <= (int)steps; i++, ++*count) {
+    *count += (size_t)steps;
+    for (int i = 0; i <= (int)steps; i++) {
         double value = sign ? first * pow(step, i) : first + step * i;
         if (sign && i > 0 && key->kind != SL_KEY_NUMBER)
             value = round(value);
+        // A sum such as -0.3 + 3 * 0.1 misses zero by a rounding error.
+        if (!sign && fabs(value) < 1e-9 * step)
+            value = 0;
         if (!add_value(values, parse_word(key, sl_word_of("%.15g", value).text, error)))
             return false;
     }
@@ -179,10 +192,17 @@ static bool add_typed(const sl_key *key, const cJSON *typed, cJSON *values, size
         return add_value(values, cJSON_CreateString(plain));
     SL_AUTO char *text = sl_trimmed(plain, strlen(plain));
     if (!*text)
-        return sl_bad_input(error, "has an empty value");
+        return sl_bad_input(error, "has an empty value; give one, or leave the key out");
     bool counts = key->kind == SL_KEY_INTEGER || key->kind == SL_KEY_NUMBER || key->kind == SL_KEY_SHAPE;
     if (key->list && counts && strchr(text, ':'))
         return add_range(key, text, values, count, error);
+    if (key->list && (key->kind == SL_KEY_NAME || key->kind == SL_KEY_CHOICE) && strchr(text, ',')) {
+        SL_AUTO_JSON cJSON *words = sl_split_commas(text);
+        SL_EACH (word, words)
+            if (!add_typed(key, word, values, count, error))
+                return false;
+        return true;
+    }
     return add_value(values, parse_word(key, text, error));
 }
 

@@ -5,10 +5,14 @@
 #include "base/error.h"
 #include "spec/keys.h"
 
-enum { SL_MOST_CASES = 100000 };
+enum { SL_MOST_CASES = 100000, SL_MOST_VALUES = 400000 };
 
 // For a list key, always an array, with its ranges written out. Parsing a parsed value changes nothing.
 cJSON *sl_parse_value(const sl_key *key, const cJSON *typed, sl_error *error);
+
+// Adds the numbers and words in a parsed value to `total`. Ranges let a short spec stand for very many, so
+// this refuses a total over SL_MOST_VALUES.
+bool sl_count_values(const cJSON *parsed, size_t *total, sl_error *error);
 
 // "1,2,3" from the command line, as an array of strings.
 cJSON *sl_split_commas(const char *text);

@@ -23,8 +23,9 @@ int sl_rounds_for(double call_seconds, int iterations, int rounds) {
 }
 
 int sl_samples_in_round(double sample_seconds, int iterations, int rounds, int round) {
+    // An odd number, whose median is one of the samples.
     if (iterations == SL_AUTOMATIC)
-        return clamp(SECONDS_PER_ROUND / sample_seconds, sample_seconds < SECONDS_PER_ROUND ? 3 : 1, 15);
+        return clamp(SECONDS_PER_ROUND / sample_seconds, sample_seconds < SECONDS_PER_ROUND ? 3 : 1, 15) | 1;
     return iterations / rounds + (round <= iterations % rounds);
 }
 

@@ -20,31 +20,40 @@ double sl_mean(const double *values, size_t count) {
 }
 
 // The most values that can be dropped from each end. The number of values below the true median is
-// binomial(count, 1/2), and each tail may hold 2.5%.
-static size_t droppable(size_t count) {
+// binomial(count, 1/2), and each tail may hold `risk`.
+static size_t droppable(size_t count, double risk) {
     double n = (double)count, log_chance = -n * M_LN2, tail = exp(log_chance);
     for (size_t dropped = 0;; dropped++) {
         log_chance += log((n - (double)dropped) / (double)(dropped + 1));
         tail += exp(log_chance);
-        if (tail > 0.025)
+        if (tail > risk)
             return dropped;
     }
 }
 
-sl_estimate sl_median_estimate(const double *values, size_t count) {
+double *sl_sorted(const double *values, size_t count) {
+    double *sorted = sl_allocate(count, sizeof *sorted);
+    memcpy(sorted, values, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, ascending);
+    return sorted;
+}
+
+sl_estimate sl_median_at_risk(const double *values, size_t count, double risk) {
     sl_estimate estimate = {NAN, NAN, NAN};
     if (count == 0)
         return estimate;
-    SL_AUTO double *sorted = sl_allocate(count, sizeof *sorted);
-    memcpy(sorted, values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, ascending);
+    SL_AUTO double *sorted = sl_sorted(values, count);
     estimate.value = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-    if (count >= SL_FEWEST_FOR_INTERVAL) {
-        size_t dropped = droppable(count);
+    if (exp2(-(double)count) <= risk) {
+        size_t dropped = droppable(count, risk);
         estimate.lo = sorted[dropped];
         estimate.hi = sorted[count - 1 - dropped];
     }
     return estimate;
+}
+
+sl_estimate sl_median_estimate(const double *values, size_t count) {
+    return sl_median_at_risk(values, count, SL_USUAL_RISK);
 }
 
 double sl_median(const double *values, size_t count) {
@@ -52,15 +61,23 @@ double sl_median(const double *values, size_t count) {
 }
 
 sl_estimate sl_rounds_estimate(const double *samples, const size_t *round_sizes, size_t rounds) {
-    SL_AUTO double *medians = sl_allocate(rounds, sizeof *medians);
-    size_t sample_count = 0, median_count = 0;
-    for (size_t round = 0; round < rounds; round++) {
-        if (round_sizes[round])
-            medians[median_count++] = sl_median(samples + sample_count, round_sizes[round]);
-        sample_count += round_sizes[round];
+    // The mean of an even round's middle two falls above the true median too often if the times are skewed,
+    // so the interval's ends come from those two themselves.
+    SL_AUTO double *medians = sl_allocate(3 * rounds, sizeof *medians);
+    double *lower = medians + rounds, *upper = lower + rounds;
+    size_t sample_count = 0, count = 0;
+    for (const size_t *size = round_sizes; size < round_sizes + rounds; sample_count += *size++) {
+        if (*size == 0)
+            continue;
+        SL_AUTO double *sorted = sl_sorted(samples + sample_count, *size);
+        lower[count] = sorted[(*size - 1) / 2];
+        upper[count] = sorted[*size / 2];
+        medians[count] = (lower[count] + upper[count]) / 2;
+        count++;
     }
-    sl_estimate estimate = sl_median_estimate(medians, median_count);
-    if (median_count < SL_FEWEST_FOR_INTERVAL && sample_count >= SL_FEWEST_FOR_INTERVAL) {
+    sl_estimate estimate = {sl_median(medians, count), sl_median_estimate(lower, count).lo,
+                            sl_median_estimate(upper, count).hi};
+    if (count < SL_FEWEST_FOR_INTERVAL && sample_count >= SL_FEWEST_FOR_INTERVAL) {
         // Rounds of unequal size can put the median of medians outside the samples' own interval.
         sl_estimate pooled = sl_median_estimate(samples, sample_count);
         estimate.lo = fmin(pooled.lo, estimate.value);

@@ -12,12 +12,18 @@ typedef struct {
 // Fewer values than this cannot hold the median between them with 95% confidence.
 enum { SL_FEWEST_FOR_INTERVAL = 6 };
 
+// The chance that the truth lies beyond one given end of a 95% interval.
+#define SL_USUAL_RISK 0.025
+
+double *sl_sorted(const double *values, size_t count); // a copy, which the caller frees
 double sl_mean(const double *values, size_t count);
 double sl_median(const double *values, size_t count);
 
 // The median, between the two order statistics that hold the true one with at least 95% confidence,
 // whatever the distribution.
 sl_estimate sl_median_estimate(const double *values, size_t count);
+// The same at another risk. Values that are too few for it give no interval.
+sl_estimate sl_median_at_risk(const double *values, size_t count, double risk);
 
 // A case's time from its samples, which lie round after round: the median of the rounds' medians. The
 // interval is over the rounds or, where those are too few, over the samples.

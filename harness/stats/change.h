@@ -1,0 +1,20 @@
+// Whether a time has changed: the ratio of new to old with its interval, and a verdict. Pure functions.
+#ifndef SL_STATS_CHANGE_H
+#define SL_STATS_CHANGE_H
+
+#include "stats/stats.h"
+
+typedef enum { SL_UNDECIDED, SL_UNCHANGED, SL_FASTER, SL_SLOWER } sl_verdict;
+
+// Each takes one time for each round. `risk` is the chance that the true ratio lies beyond one given end.
+// For rounds that were run in pairs: the median of the pairs' ratios, with the sign test's interval.
+sl_estimate sl_paired_ratio(const double *old, const double *new, size_t pairs, double risk);
+// For separate runs: the ratio of the medians, with the interval of the Mann-Whitney test.
+sl_estimate sl_unpaired_ratio(const double *old, size_t old_count, const double *new, size_t new_count,
+                              double risk);
+
+// A change is a ratio beyond 1 + threshold, or its inverse, whose interval lies clear of 1 + drift. Drift is
+// what the machine itself may have changed by, which no interval can show.
+sl_verdict sl_judge_ratio(sl_estimate ratio, double threshold, double drift);
+
+#endif

@@ -1,0 +1,33 @@
+# `make fuzz` gives each libFuzzer target in tests/fuzz FUZZ_SECONDS; FUZZERS=spec picks some. It needs clang.
+# What it learns is kept in $(BUILD)/fuzz/NAME/corpus, and an input that breaks a target is left beside that.
+
+FUZZ_CC ?= clang
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := $(wildcard tests/fuzz/fuzz_*.c)
+FUZZERS ?= $(FUZZ_TARGETS:tests/fuzz/fuzz_%.c=%)
+FUZZ := $(BUILD)/fuzz
+FUZZ_FLAGS := -std=c17 -D_GNU_SOURCE -pthread -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+              $(HARNESS_INCLUDES) -Itests
+
+# The ordinary objects are never linked, but naming them brings the targets under `make lint`.
+$(foreach s,$(FUZZ_TARGETS),$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson,$(HARNESS_INCLUDES) -Itests)))
+
+$(FUZZ)/obj/%.o: %.c $(wildcard harness/*/*.h tests/fuzz/*.h)
+	@mkdir -p $(@D)
+	$(Q)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
+
+fuzz_objects = $(patsubst %.c,$(FUZZ)/obj/%.o,$(call sources_in,base $(1)) $(2))
+$(FUZZ)/spec/fuzzer: $(call fuzz_objects,spec)
+$(FUZZ)/record/fuzzer: $(call fuzz_objects,record stats,harness/run/resume.c)
+
+$(FUZZ)/%/fuzzer: $(FUZZ)/obj/tests/fuzz/fuzz_%.o
+	@mkdir -p $(@D)/corpus
+	$(Q)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS_cjson) -lm
+
+.SECONDARY: $(FUZZ_TARGETS:%.c=$(FUZZ)/obj/%.o)
+.PHONY: fuzz
+fuzz: $(FUZZERS:%=$(FUZZ)/%/fuzzer)
+	@for name in $(FUZZERS); do \
+	  (cd $(FUZZ)/$$name && ./fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -print_final_stats=1 \
+	    $(patsubst %,-dict=$(CURDIR)/%,$(wildcard tests/fuzz/words.dict)) corpus $(CURDIR)/tests/fuzz/seeds/$$name) || exit 1; \
+	done
