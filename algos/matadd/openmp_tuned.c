@@ -5,12 +5,18 @@
 
 #include <omp.h>
 
+// The prefetchers follow each page by itself, so working on several at once keeps more lines on their way.
+static const int64_t STREAMS = 4, PAGE = 4096 / sizeof(sl_real), LINE = 64 / sizeof(sl_real);
+
 static void add(const sl_real *a, const sl_real *b, sl_real *c, int64_t count, bool past_cache) {
     int64_t i = 0;
-    for (; i < count && !sl_starts_vector(c + i); i++)
+    for (; i < count && (uintptr_t)(c + i) % (past_cache ? 4096 : SL_VECTOR_BYTES); i++)
         c[i] = a[i] + b[i];
-    for (; past_cache && i + SL_LANES <= count; i += SL_LANES)
-        sl_stream_vector(c + i, sl_load_vector(a + i) + sl_load_vector(b + i));
+    for (; past_cache && i + STREAMS * PAGE <= count; i += STREAMS * PAGE)
+        for (int64_t line = i; line < i + PAGE; line += LINE)
+            for (int64_t start = line; start < line + STREAMS * PAGE; start += PAGE)
+                for (int64_t at = start; at < start + LINE; at += SL_LANES)
+                    sl_stream_vector(c + at, sl_load_vector(a + at) + sl_load_vector(b + at));
     for (; i + SL_LANES <= count; i += SL_LANES)
         sl_store_vector(c + i, sl_load_vector(a + i) + sl_load_vector(b + i));
     for (; i < count; i++)

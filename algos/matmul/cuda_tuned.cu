@@ -80,12 +80,12 @@ static void run(sl_call *call) {
     int processors = sl_cuda_device()->multiprocessors;
     unsigned for_a = (unsigned)(plan.a.lines + SLICES * sl_divide_up(p.n, SLICE_COLUMNS));
     unsigned for_b = (unsigned)(plan.b.lines / SPLIT_COLUMNS * sl_divide_up(plan.b.steps, SPLIT_STEPS));
-    void (*multiply)(product, halves, halves, doubts, int) =
+    void (*multiply)(product, halves, halves, doubts) =
         plan.tile_columns == WIDE ? multiply_halves<WIDE> : multiply_halves<NARROW>;
     SL_LAUNCH(call, split_a, for_a, SPLIT_THREADS, 0, p, plan.a, plan.maxima, plan.list.count);
     SL_LAUNCH(call, split_b, for_b, SPLIT_THREADS, 0, p, plan.b, plan.maxima);
     SL_LAUNCH(call, multiply, (unsigned)sl_min(plan.tiles, processors), TENSOR_THREADS, TENSOR_SHARED_BYTES,
-              p, plan.a, plan.b, plan.list, call->tile - 1);
+              p, plan.a, plan.b, plan.list);
     SL_LAUNCH(call, repair, processors, REPAIR_THREADS, 0, p, plan.list);
 }
 
@@ -101,7 +101,7 @@ static void teardown(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "split precision on Hopper's tensor cores; cuBLAS for f64, small sizes and other GPUs",
-           .traits = SL_FEW_LAUNCHES | SL_TENSOR_CORES | SL_STAGES_DATA, .tile = 2, .workspace = workspace,
-           .run = run, .teardown = teardown);
+           .traits = SL_FEW_LAUNCHES | SL_TENSOR_CORES | SL_STAGES_DATA, .workspace = workspace, .run = run,
+           .teardown = teardown);
 
 #endif

@@ -69,8 +69,7 @@ static __device__ inline void pass_turn(int group) {
 }
 
 template <int COLUMNS>
-static __device__ inline void sum_tile(ring<COLUMNS> &at, int steps, int group, float (&sums)[COLUMNS / 2],
-                                       int turns) {
+static __device__ inline void sum_tile(ring<COLUMNS> &at, int steps, int group, float (&sums)[COLUMNS / 2]) {
     // In units of 16 bytes within a line: the second 16 of K, and the lo halves.
     const int NEXT = 2, LO = 4;
     float step_sums[COLUMNS / 2];
@@ -78,8 +77,7 @@ static __device__ inline void sum_tile(ring<COLUMNS> &at, int steps, int group, 
         uint64_t a = describe_tile(at.tiles() + group * at.A_BYTES / 2),
                  b = describe_tile(at.tiles() + at.A_BYTES);
         barrier_wait(at.filled(), at.phase);
-        if (turns)
-            await_turn(group);
+        await_turn(group);
         begin_multiplying();
         multiply_add(step_sums, a + LO, b, 0);
         multiply_add(step_sums, a + LO + NEXT, b + NEXT, 1);
@@ -87,8 +85,7 @@ static __device__ inline void sum_tile(ring<COLUMNS> &at, int steps, int group, 
         multiply_add(step_sums, a + NEXT, b + LO + NEXT, 1);
         multiply_add(step_sums, a, b, 1);
         multiply_add(step_sums, a + NEXT, b + NEXT, 1);
-        if (turns)
-            pass_turn(group);
+        pass_turn(group);
         finish_multiplying(step_sums);
         if (threadIdx.x % 32 == 0)
             barrier_arrive(at.emptied());
@@ -145,7 +142,7 @@ static __device__ inline void store_tile(product p, halves a, halves b, doubts l
 
 template <int COLUMNS>
 static __global__ void __launch_bounds__(TENSOR_THREADS, 1)
-    multiply_halves(product p, halves a, halves b, doubts list, int turns) {
+    multiply_halves(product p, halves a, halves b, doubts list) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     SL_DYNAMIC_SHARED(char, shared);
     ring<COLUMNS> at = {((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u, 0, 0};
@@ -164,21 +161,21 @@ static __global__ void __launch_bounds__(TENSOR_THREADS, 1)
             feed_tile(at, a, b, place_of(tile, down, across));
     } else {
         asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-        if (group == 1 && turns)
+        if (group == 1)
             pass_turn(group);
         for (int tile = blockIdx.x; tile < down * across; tile += gridDim.x) {
             float sums[COLUMNS / 2] = {0};
-            sum_tile(at, (int)a.steps, group, sums, turns);
+            sum_tile(at, (int)a.steps, group, sums);
             int2 place = place_of(tile, down, across);
             int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
             store_tile(p, a, b, list, (int64_t)place.y * TILE_ROWS + 16 * warp + lane / 4,
                        (int64_t)place.x * COLUMNS + 2 * (lane % 4), sums);
         }
-        if (group == 0 && turns)
+        if (group == 0)
             await_turn(group);
     }
 #else
-    (void)p, (void)a, (void)b, (void)list, (void)turns;
+    (void)p, (void)a, (void)b, (void)list;
     __trap();
 #endif
 }

@@ -66,5 +66,5 @@ static void run(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "a block for each row, with 16-byte streaming loads",
-           .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA, .block = {128},
+           .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA, .block = {256},
            .unsupported = unsupported, .run = run);
