@@ -1,0 +1,76 @@
+// The functions of speedlab_matrix.h.
+#include "api/speedlab_matrix.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "formats/market.h"
+#include "worker/buffers.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool sl_matrix_read(sl_problem *problem, const char *path, sl_matrix *matrix) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return sl_refuse(problem, "cannot read %s: %s", path, strerror(errno));
+    sl_error error;
+    bool parsed = sl_market_parse(file, matrix, &error);
+    fclose(file);
+    if (!parsed)
+        return (error.status == SL_EXIT_BAD_INPUT ? sl_refuse : sl_cannot)(problem, "%s: %s", path,
+                                                                           error.text);
+    SL_AUTO sl_matrix_entry *entries = matrix->entries;
+    matrix->entries = sl_keep(problem, (size_t)matrix->count, sizeof *entries);
+    if (matrix->entries)
+        memcpy(matrix->entries, entries, (size_t)matrix->count * sizeof *entries);
+    return matrix->entries != NULL;
+}
+
+bool sl_matrix_read_vector(sl_problem *problem, const char *path, int64_t length, sl_matrix *vector) {
+    if (!sl_matrix_read(problem, path, vector))
+        return false;
+    if (sl_min(vector->rows, vector->columns) != 1 || sl_max(vector->rows, vector->columns) != length)
+        return sl_refuse(problem,
+                         "%s is %" PRId64 " x %" PRId64
+                         "; to go with the matrix it should be a vector, %" PRId64 " x 1",
+                         path, vector->rows, vector->columns, length);
+    for (sl_matrix_entry *entry = vector->entries; entry < vector->entries + vector->count; entry++)
+        *entry = (sl_matrix_entry){entry->row + entry->column, 0, entry->value};
+    vector->rows = length;
+    vector->columns = 1;
+    return true;
+}
+
+void sl_matrix_spread(const sl_matrix *matrix, const sl_buffer *to) {
+    for (const sl_matrix_entry *entry = matrix->entries; entry < matrix->entries + matrix->count; entry++) {
+        int64_t place = entry->row * matrix->columns + entry->column;
+        if (to->type == SL_FLOAT32)
+            ((float *)to->data)[place] = (float)entry->value;
+        else
+            ((double *)to->data)[place] = entry->value;
+    }
+}
+
+bool sl_matrix_write(sl_problem *problem, const char *path, const sl_buffer *from) {
+    // Seventeen digits tell any two doubles apart; with sign, point and exponent they make 24 characters.
+    enum { HEADER_ROOM = 128, LINE_ROOM = 26 };
+    int64_t columns = sl_max(from->columns, 1);
+    SL_AUTO char *text = malloc(HEADER_ROOM + LINE_ROOM * (size_t)sl_count(from));
+    if (!text)
+        return sl_cannot(problem, "cannot write %s: there is no memory for its text", path);
+    char *end = text + snprintf(text, HEADER_ROOM, "%s\n%" PRId64 " %" PRId64 "\n",
+                                "%%MatrixMarket matrix array real general", from->rows, columns);
+    for (int64_t column = 0; column < columns; column++)
+        for (int64_t row = 0; row < from->rows; row++) {
+            double value = sl_element(from->type, from->data, row * columns + column);
+            if (!isfinite(value))
+                return sl_cannot(problem,
+                                 "cannot write %s: row %" PRId64 " is out of range; scale the inputs", path,
+                                 row + 1);
+            end += snprintf(end, LINE_ROOM, "%.17g\n", value);
+        }
+    sl_error error;
+    return sl_write_file(path, text, (size_t)(end - text), &error) || sl_cannot(problem, "%s", error.text);
+}
