@@ -1,0 +1,9 @@
+// The buffers of spmv: y = A x, where A has `call->rows` sparse rows and `call->width` columns.
+#ifndef SPMV_H
+#define SPMV_H
+
+#include "csr.h"
+
+enum { X = AFTER_MATRIX, Y, EXPECTED, ALLOWED };
+
+#endif
