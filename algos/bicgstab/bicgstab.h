@@ -1,0 +1,68 @@
+// The buffers of bicgstab, and the account that every variant keeps of how the solution is coming along.
+#ifndef BICGSTAB_H
+#define BICGSTAB_H
+
+// The solver works in double precision alone. This header therefore comes before any other.
+#define SL_F64
+
+#include "../spmv/csr.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A dense matrix is row-major in VALUES, and has no COLUMNS or OFFSETS. SCALES is the preconditioner: the
+// reciprocals of the diagonal, or ones if there is none.
+enum { B = AFTER_MATRIX, SCALES, X };
+
+typedef struct {
+    bool dense, jacobi;
+    double tolerance;
+    int64_t max_iterations;
+    int exponent; // B holds the user's b times 2^-exponent, and X likewise
+} solver_settings;
+
+typedef enum {
+    NOT_STARTED,
+    RUNNING,
+    CONVERGED,
+    OUT_OF_ITERATIONS,
+    RHO_VANISHED,
+    PIVOT_VANISHED,
+    OMEGA_VANISHED,
+    OVERFLOWED,
+} solver_verdict;
+
+typedef struct {
+    solver_verdict verdict;
+    int64_t iterations;      // completed
+    double b_norm, residual; // the latter is relative to the former
+} solver_progress;
+
+static inline const solver_settings *settings_of(const sl_call *call) {
+    return (const solver_settings *)call->settings;
+}
+
+// Whether the method may go on to divide by `value`. Sets the verdict if not.
+SL_SHARED_CODE bool can_divide(solver_progress *now, double value, solver_verdict if_zero) {
+    if (now->verdict == RUNNING && !(fabs(value) > 0 && fabs(value) < INFINITY))
+        now->verdict = value == 0 ? if_zero : OVERFLOWED;
+    return now->verdict == RUNNING;
+}
+
+// For r = b - A x computed afresh. Only such a residual ends the iteration: the one that the recurrence
+// carries drifts away from it, and where it has, the method starts again from x.
+SL_SHARED_CODE void judge_true_residual(solver_progress *now, double squared_norm, double tolerance) {
+    if (now->verdict == NOT_STARTED)
+        now->b_norm = sqrt(squared_norm);
+    now->residual = squared_norm == 0 ? 0 : sqrt(squared_norm) / now->b_norm;
+    now->verdict = now->residual <= tolerance ? CONVERGED : RUNNING;
+}
+
+// Sets the outcome, or fails the case with the cause.
+void bicgstab_conclude(const sl_call *call, const solver_progress *now);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
