@@ -1,0 +1,53 @@
+// What the variants of heat share. They take `steps` steps from START, which they leave as it is, to RESULT.
+// Both have `call->rows` rows of `columns` values. A pixel's channels lie side by side, so the neighbours to
+// the left and right are `channels` values away.
+#ifndef HEAT_H
+#define HEAT_H
+
+#include "speedlab.h"
+
+enum { START, RESULT, EXPECTED, CLEAN };
+
+typedef struct {
+    int64_t steps;
+    int64_t columns; // width * channels
+    int channels;    // 1, unless the user's file has colour or transparency
+    double rate;     // tau / h^2
+    bool implicit;
+} heat_settings;
+
+static inline const heat_settings *heat_of(const sl_call *call) {
+    return (const heat_settings *)call->settings;
+}
+
+// A variant's `workspace`: room for a second image.
+static inline size_t heat_spare_image(const sl_call *call) {
+    return (size_t)(call->rows * heat_of(call)->columns) * sizeof(sl_real);
+}
+
+// A variant's `unsupported`.
+static inline const char *heat_explicit_only(const sl_call *call) {
+    return heat_of(call)->implicit ? "takes the explicit scheme only; naive has the implicit one" : NULL;
+}
+
+// Where a pass writes, so that passes alternate between two images and the last ends in RESULT.
+static inline sl_real *heat_target(const sl_call *call, int64_t passes_after) {
+    return (sl_real *)(passes_after % 2 ? call->workspace : call->data[RESULT]);
+}
+
+// One explicit step of one value. It adds a change, so a flat region stays exactly as it is.
+SL_SHARED_CODE sl_real heat_update(sl_real self, sl_real left, sl_real right, sl_real up, sl_real down,
+                                   sl_real rate) {
+    return self + rate * ((left + up) + (right + down) - 4 * self);
+}
+
+// Where `at` falls if `count` pixels are mirrored at both ends for ever. A pixel on the border then has
+// itself as its neighbour after any number of steps, so code that works on a mirrored halo needs no rule for
+// borders.
+SL_SHARED_CODE int64_t heat_mirror(int64_t at, int64_t count) {
+    while (at < 0 || at >= count)
+        at = at < 0 ? -1 - at : 2 * count - 1 - at;
+    return at;
+}
+
+#endif
