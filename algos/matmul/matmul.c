@@ -22,6 +22,7 @@ static bool declare(sl_problem *problem) {
     problem->buffers[C] = (sl_buffer){"C", SL_OUTPUT, SL_REAL, m, n, SL_BY_ROWS};
     problem->buffers[PROBES] = (sl_buffer){"probes", SL_PRIVATE, SL_FLOAT64, sl_max(n, k), FIGURES};
     problem->buffers[EXPECTED] = (sl_buffer){"A B p", SL_REFERENCE, SL_FLOAT64, m, FIGURES};
+    problem->buffers[B].by_columns = problem->buffers[C].by_columns = true;
     problem->flops = 2 * (double)m * (double)n * (double)k;
     problem->bytes =
         sizeof(sl_real) * ((double)m * (double)k + (double)k * (double)n + (double)m * (double)n);

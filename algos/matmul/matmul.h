@@ -13,9 +13,9 @@ typedef struct {
 } product;
 
 static inline product product_of(const sl_call *call) {
-    product p = {(const sl_real *)call->data[A], (const sl_real *)call->data[B],
-                 (sl_real *)call->data[C],       call->rows,
-                 call->problem->size[1],         call->problem->size[2]};
+    product p = {(const sl_real *)call->data[A],    (const sl_real *)call->data[B],
+                 (sl_real *)call->data[C],          call->rows,
+                 call->problem->buffers[C].columns, call->problem->size[2]};
     return p;
 }
 

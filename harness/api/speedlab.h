@@ -101,6 +101,7 @@ typedef struct {
     int offsets;          // for SL_RAGGED: which buffer (SL_INT64, SL_WHOLE) holds the row offsets
     void *data;           // set by speedlab before `fill`; aligned to 256 bytes
     const void *original; // set by speedlab: what an SL_IN_PLACE buffer held before the call
+    bool by_columns; // those so marked may be cut into the same panels; a call finds their `columns` narrowed
 } sl_buffer;
 
 typedef struct {
@@ -149,6 +150,7 @@ typedef struct {
     void (*illustrate)(sl_problem *problem);
     // Optional, for `apply`: writes the result. Leaves no file, and harms none, if it fails.
     bool (*save)(sl_problem *problem, const char *path);
+    const char *endings; // of the files that `save` writes: "mtx,csv"
 } sl_algorithm;
 
 bool sl_param_is_set(const sl_problem *problem, const char *name);
