@@ -1,0 +1,116 @@
+// Judges a transform: against the true one for generated shapes, and by the overlap for users' files. The
+// energy is computed here too, by its definition, so that it means the same for every variant.
+#include "../distance/masks.h"
+#include "../distance/plain_transform.h"
+#include "problem.h"
+
+typedef struct {
+    double overlap; // intersection over union, where S has pixels to compare
+    double in_view; // the share of D's shape that lies there
+    double energy;
+} fit;
+
+double register_check_bytes(extent fixed) {
+    return 10.0 * fixed.width * fixed.height + plain_transform_bytes(fixed.width, fixed.height);
+}
+
+// Beyond S's edges, W repeats the edge, so that they make no boundary.
+static void draw_warped(distance_map fixed, distance_map moving, pose a, uint8_t *warped, uint8_t *in_view) {
+    double half_width = (moving.width - 1) / 2.0, half_height = (moving.height - 1) / 2.0;
+    for (int y = 0; y < fixed.height; y++)
+        for (int x = 0; x < fixed.width; x++) {
+            point p = apply_pose(a, from_centre(fixed, x, y));
+            point within = {fmax(-half_width, fmin(p.x, half_width)),
+                            fmax(-half_height, fmin(p.y, half_height))};
+            *warped++ = moving.mask[pixel_near(moving, within)];
+            *in_view++ = pixel_near(moving, p) >= 0;
+        }
+}
+
+static fit compare_maps(distance_map fixed, distance_map warped, const uint8_t *in_view, double delta) {
+    double both = 0, either = 0, area = 0, seen = 0, energy = 0;
+    for (int64_t pixel = 0; pixel < pixels_of(fixed); pixel++) {
+        area += fixed.mask[pixel];
+        if (!in_view[pixel])
+            continue;
+        seen += fixed.mask[pixel];
+        both += fixed.mask[pixel] & warped.mask[pixel];
+        either += fixed.mask[pixel] | warped.mask[pixel];
+        double d = distance_at(fixed, pixel), w = distance_at(warped, pixel);
+        energy += fabs(d) <= delta || fabs(w) <= delta ? (d - w) * (d - w) : 0;
+    }
+    return (fit){both / fmax(either, 1), seen / area, energy};
+}
+
+static bool measure_fit(sl_problem *problem, pose a, fit *found) {
+    distance_map fixed = shape_of(problem, FIXED), warped = fixed;
+    size_t pixels = (size_t)pixels_of(fixed);
+    int32_t *squares = calloc(2 * pixels, sizeof *squares);
+    uint8_t *masks = calloc(2, pixels);
+    bool measured = false;
+    if (squares && masks) {
+        fixed.squares = squares;
+        warped.squares = squares + pixels;
+        warped.mask = masks;
+        draw_warped(fixed, shape_of(problem, MOVING), a, masks, masks + pixels);
+        measured = plain_transform(problem, fixed) && plain_transform(problem, warped);
+        *found = compare_maps(fixed, warped, masks + pixels, sl_param_number(problem, "delta"));
+    } else {
+        sl_cannot(problem, "no memory to check the fit; use smaller images");
+    }
+    free(squares);
+    free(masks);
+    return measured;
+}
+
+static bool check_overlap(sl_problem *problem, fit found) {
+    double least = sl_param_number(problem, "min_overlap");
+    sl_set_error(problem, 1 - found.overlap);
+    if (found.in_view < 0.5)
+        return sl_wrong(problem,
+                        "no fit found: the best transform leaves most of the first shape outside the "
+                        "second image; check that both files show the same shape");
+    return found.overlap >= least ||
+           sl_wrong(
+               problem,
+               "no fit found: at best the shapes overlap by %.3f, and `min_overlap` is %g; check `threshold` "
+               "and `invert`, or lower `min_overlap` if the shapes differ",
+               found.overlap, least);
+}
+
+static bool check_against_truth(sl_problem *problem, pose a) {
+    double side = (double)sl_min(problem->width, problem->height), worst = 0;
+    for (int degrees = 0; degrees < 360; degrees++) {
+        double angle = degrees * M_PI / 180, radius = side * shape_radius(angle);
+        point edge = {radius * cos(angle), radius * sin(angle)};
+        point got = apply_pose(a, edge), wanted = apply_pose(register_true_pose(problem), edge);
+        worst = fmax(worst, hypot(got.x - wanted.x, got.y - wanted.y));
+    }
+    sl_set_error(problem, worst);
+    bool stops_early = sl_param_number(problem, "tolerance") > 0;
+    double allowed = stops_early ? fmax(1, side / 100) : 1;
+    return worst <= allowed ||
+           sl_wrong(
+               problem,
+               "no fit found: the shape's edge is %.2f pixels from its true place, and %g is allowed; %s",
+               worst, allowed, stops_early ? "lower `tolerance`" : "raise `max_iterations`");
+}
+
+bool register_check(sl_problem *problem) {
+    pose a = *(const pose *)problem->buffers[POSE].data;
+    if (!isfinite(a.theta) || !isfinite(a.scale) || !isfinite(a.tx) || !isfinite(a.ty) || a.scale <= 0)
+        return sl_wrong(
+            problem,
+            "no fit found: theta %g, scale %g, shift (%g, %g) is no transform (or was never written)",
+            a.theta, a.scale, a.tx, a.ty);
+    fit found;
+    if (!measure_fit(problem, a, &found))
+        return false;
+    sl_set_outcome(problem, "theta", remainder(a.theta, 2 * M_PI));
+    sl_set_outcome(problem, "scale", a.scale);
+    sl_set_outcome(problem, "tx", a.tx);
+    sl_set_outcome(problem, "ty", a.ty);
+    sl_set_outcome(problem, "energy", found.energy);
+    sl_set_outcome(problem, "overlap", found.overlap);
+    return problem->input_count ? check_overlap(problem, found) : check_against_truth(problem, a);
+}

@@ -1,0 +1,71 @@
+// The two shapes: generated with the thesis's transform between them, or read from users' files.
+#include "../distance/masks.h"
+#include "problem.h"
+
+static double shorter_side(const sl_problem *problem) {
+    return (double)sl_min(problem->width, problem->height);
+}
+
+pose register_true_pose(const sl_problem *problem) {
+    double of_thesis = shorter_side(problem) / 512;
+    return (pose){-0.2, 0.8, 40 * of_thesis, -100 * of_thesis};
+}
+
+static void draw_rows(void *context, int64_t begin, int64_t end) {
+    const sl_problem *problem = context;
+    uint8_t *fixed = problem->buffers[FIXED].data, *moving = problem->buffers[MOVING].data;
+    distance_map frame = shape_of(problem, FIXED);
+    pose truth = register_true_pose(problem);
+    pose inverse = pose_through(-truth.theta, 1 / truth.scale, (point){truth.tx, truth.ty}, (point){0, 0});
+    double side = shorter_side(problem);
+    for (int64_t y = begin; y < end; y++)
+        for (int x = 0; x < frame.width; x++) {
+            point p = from_centre(frame, x, (int)y), source = apply_pose(inverse, p);
+            fixed[y * frame.width + x] = is_in_shape(p.x / side, p.y / side);
+            moving[y * frame.width + x] = is_in_shape(source.x / side, source.y / side);
+        }
+}
+
+void register_draw_shapes(sl_problem *problem) {
+    sl_parallel_for(problem->height, 40 * problem->width, draw_rows, problem);
+}
+
+static bool is_opaque(const sl_image *image, int64_t x, int64_t y) {
+    if (x < 0 || x >= image->width || y < 0 || y >= image->height)
+        return false;
+    const float *next_pixel = (const float *)image->pixels + (y * image->width + x + 1) * image->channels;
+    return image->channels % 2 || next_pixel[-1] > 127.5f;
+}
+
+// The rim is the opaque pixels next to the edge or to transparency, and most of it is background. But where
+// all that is opaque is of one kind, it is a cut-out shape, and the transparency is the background.
+static bool has_dark_shape(const sl_image *image, double threshold) {
+    int64_t rim[2] = {0}, opaque[2] = {0};
+    for (int64_t y = 0; y < image->height; y++)
+        for (int64_t x = 0; x < image->width; x++) {
+            if (!is_opaque(image, x, y))
+                continue;
+            int64_t pixel = y * image->width + x;
+            // Laid over the threshold itself, a pixel stays on its own side of it.
+            bool bright = sl_image_grey(image, pixel, threshold) > threshold;
+            opaque[bright]++;
+            rim[bright] += !is_opaque(image, x - 1, y) || !is_opaque(image, x + 1, y) ||
+                           !is_opaque(image, x, y - 1) || !is_opaque(image, x, y + 1);
+        }
+    bool bright_rim = rim[true] > rim[false];
+    bool cut_out = !opaque[!bright_rim] && opaque[bright_rim] < image->width * image->height;
+    return bright_rim != cut_out;
+}
+
+bool register_read_shape(sl_problem *problem, const char *path, shape_file *file) {
+    if (!sl_image_read(problem, path, &file->image))
+        return false;
+    int64_t pixels = file->image.width * file->image.height;
+    if (!(file->mask = sl_keep(problem, (size_t)pixels, 1)))
+        return false;
+    double threshold = sl_param_number(problem, "threshold");
+    file->dark = sl_param_is_set(problem, "invert") ? sl_param_flag(problem, "invert")
+                                                    : has_dark_shape(&file->image, threshold);
+    threshold_image(&file->image, threshold, file->dark, file->mask);
+    return accept_mask(problem, path, file->mask, pixels, file->dark, true);
+}
