@@ -14,8 +14,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 Q := $(if $(V),,@)
 
-include mk/features.mk mk/compile.mk mk/harness.mk mk/modules.mk mk/tests.mk mk/lint.mk
-include $(wildcard mk/targets/*.mk)
+include mk/features.mk mk/compile.mk mk/harness.mk mk/modules.mk mk/tests.mk
+include $(sort $(wildcard mk/targets/*.mk)) mk/lint.mk
 
 all: programs
 	@ln -sfn $(BUILD)/bin/speedlab speedlab

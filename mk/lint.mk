@@ -2,8 +2,8 @@
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
-CODE = $(shell find $(wildcard harness algos tests examples) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl')
-SCRIPTS = .ci/run $(shell find $(wildcard scripts tests packaging) -name '*.sh' -o -name '*.bash')
+CODE = $(shell find $(wildcard harness algos tests examples bench packaging) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl')
+SCRIPTS = .ci/run $(shell find $(wildcard scripts tests packaging bench) -name '*.sh' -o -name '*.bash')
 # LINT=algos/heat lints only the sources under these paths.
 LINTED = $(filter $(if $(LINT),$(addsuffix %,$(LINT)),%),$(COMPILED))
 
@@ -16,6 +16,14 @@ lint-all: lint-text $(patsubst %,$(BUILD)/lint/%.ok,$(LINTED))
 lint-text:
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	@shellcheck $(SCRIPTS)
+
+# The one Python script is a benchmark's; its tools go into the build folder.
+lint-all: $(if $(LINT),,$(BUILD)/lint/python.ok)
+$(BUILD)/lint/python.ok: $(wildcard bench/*.py bench/ruff.toml bench/requirements-lint.txt)
+	@python3 -m venv $(BUILD)/lint/venv && $(BUILD)/lint/venv/bin/pip install -q --disable-pip-version-check -r bench/requirements-lint.txt
+	@cd $(BUILD)/lint && venv/bin/ruff format -q --check $(CURDIR)/bench --no-cache && venv/bin/ruff check -q --no-cache $(CURDIR)/bench && \
+	  venv/bin/mypy --strict --no-error-summary $(CURDIR)/bench
+	@touch $@
 
 format:
 	@$(CLANG_FORMAT) -i $(CODE)

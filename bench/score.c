@@ -1,0 +1,115 @@
+// score TARGETS FOLDER: sets the runs of `make bench` against their targets, as a Markdown table.
+// Exits 1 if a measured row misses its "must".
+//
+// A target names a "run" below the folder, "ours", and "where" (cells that pick among its rows; of several,
+// the last counts). The ratio is the "peer"'s "column" (compute_s) over ours; or an "outside" file's
+// "seconds" over ours; or the time that the bus needs for "upload_bytes" over our total; or else our
+// peak_share.
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "record/rows.h"
+#include "spec/selectors.h"
+
+#include <stdio.h>
+
+static cJSON *read_json(const char *path, sl_error *error) {
+    SL_AUTO char *text = sl_read_file(path, 1 << 20, NULL, error);
+    cJSON *value = cJSON_Parse(text);
+    if (text && !value)
+        sl_bad_input(error, "%s is not JSON", path);
+    return value;
+}
+
+static bool has_cells(const cJSON *row, const cJSON *cells) {
+    SL_EACH (cell, cells) {
+        SL_AUTO char *value = sl_json_plain(sl_get(row, cell->string));
+        if (!sl_same(value, cell->valuestring))
+            return false;
+    }
+    return true;
+}
+
+static double figure(const sl_run *run, const cJSON *target, const char *side, const char *column) {
+    double value = NAN;
+    for (size_t i = 0; i < run->count; i++) {
+        SL_AUTO_JSON cJSON *row = sl_result_row(run, &run->results[i]);
+        if (sl_selects(sl_text(target, side), row) && has_cells(row, sl_get(target, "where")))
+            value = sl_result_is_ok(&run->results[i]) ? sl_number(row, column) : NAN;
+    }
+    return value;
+}
+
+typedef struct {
+    double ours, theirs, ratio;
+    bool is_share, is_time;
+} score;
+
+static score score_of(const sl_run *run, const cJSON *target) {
+    const char *column =
+        sl_text_or(target, "column", sl_get(target, "upload_bytes") ? "total_s" : "compute_s");
+    score result = {.ours = figure(run, target, "ours", column), .is_time = sl_ends_with(column, "_s")};
+    if (sl_get(target, "peer")) {
+        result.theirs = figure(run, target, "peer", column);
+    } else if (sl_get(target, "outside")) {
+        SL_AUTO char *path = sl_path_from(run->folder, sl_text(target, "outside"));
+        SL_AUTO_JSON cJSON *outside = read_json(path, &(sl_error){0});
+        result.theirs = sl_number(outside, "seconds");
+    } else if (sl_get(target, "upload_bytes")) {
+        const cJSON *ceilings = sl_get(sl_get(run->head, "ceilings"), "cuda");
+        result.theirs = 1e-9 * sl_number(target, "upload_bytes") / sl_number(ceilings, "upload_gbps");
+        result.is_share = true;
+    } else {
+        result.theirs = result.ours * figure(run, target, "ours", "peak_share");
+        result.is_share = true;
+    }
+    result.ratio = result.theirs / result.ours;
+    return result;
+}
+
+static sl_word show_ratio(const score *result, double ratio) {
+    if (isnan(ratio))
+        return (sl_word){""};
+    return result->is_share ? sl_word_of("%.0f%%", 100 * ratio)
+                            : sl_word_of(ratio < 100 ? "%.3g×" : "%.0f×", ratio);
+}
+
+static sl_word show_figure(const score *result, double value) {
+    if (isnan(value))
+        return (sl_word){""};
+    return result->is_time ? sl_show_seconds(value) : sl_word_of("%.1e", value);
+}
+
+// Returns whether the target was measured and missed.
+static bool print_row(const char *folder, const cJSON *target) {
+    SL_AUTO char *path = sl_path_from(folder, sl_text(target, "run"));
+    sl_run *run = sl_run_load(path, &(sl_error){0});
+    score result = run ? score_of(run, target) : (score){NAN, NAN, NAN, false, false};
+    sl_run_free(run);
+    double must = sl_number(target, "must"), aim = sl_number(target, "aim");
+    const char *verdict = isnan(result.ratio)   ? "not measured"
+                          : result.ratio < must ? "**missed**"
+                          : result.ratio >= aim ? "aim met"
+                          : isnan(must)         ? "aim not met"
+                                                : "must met";
+    printf("| %s | %s | %s | %s | %s | %s | %s | %s |\n", sl_text(target, "what"),
+           show_figure(&result, result.ours).text, sl_text(target, "against"),
+           show_figure(&result, result.theirs).text, show_ratio(&result, result.ratio).text,
+           show_ratio(&result, must).text, show_ratio(&result, aim).text, verdict);
+    return result.ratio < must;
+}
+
+int main(int count, char **words) {
+    sl_error error = {SL_EXIT_BAD_INPUT, "usage: score TARGETS FOLDER"};
+    SL_AUTO_JSON cJSON *targets = count == 3 ? read_json(words[1], &error) : NULL;
+    if (!targets) {
+        fprintf(stderr, "%s\n", error.text);
+        return SL_EXIT_BAD_INPUT;
+    }
+    puts("| Tuned variant | Ours | Against | Theirs | Ratio | Must | Aim | Verdict "
+         "|\n|---|--:|---|--:|--:|--:|--:|---|");
+    bool missed = false;
+    SL_EACH (target, targets)
+        missed = print_row(words[2], target) || missed;
+    return missed ? SL_EXIT_FAILED : SL_EXIT_OK;
+}

@@ -1,0 +1,13 @@
+# `make bench`: the tuned variants against their peers and targets. BENCH_OPTIONS go to `speedlab run`.
+
+$(eval $(call object,bench/score.c,$(OBJ)/bench/score.c.o,cjson,$(HARNESS_INCLUDES)))
+
+$(BUILD)/tests/score: $(OBJ)/bench/score.c.o $(BUILD)/tests/driver.a $(CORE)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(RPATH) -o $@ $^ $(LIBS_cjson) -lm
+
+test-programs: $(BUILD)/tests/score
+
+.PHONY: bench
+bench:
+	@$(MAKE) $(IN_PARALLEL) all $(BUILD)/tests/score
+	@bench/run.sh $(BUILD) reports/speed $(BENCH_OPTIONS)

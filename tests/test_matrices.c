@@ -1,0 +1,58 @@
+// The matrix algorithms: the tuned products on paths that the awkward sizes are too small to reach.
+#include "support/support.h"
+
+#define EVERY_RANGE "values=signed,positive,scaled,scattered,opposed"
+
+static const cJSON *check_matmul(const char *only, const char *sizes, const char *more) {
+    expect_status(SPEEDLAB("run", "matmul", "--check", "--no-report", "--out", "out", "--only", only, "--set",
+                           sizes, "--set", more),
+                  0);
+    return read_csv("out/results.csv");
+}
+
+TEST(the_cpu_product_is_right_for_any_tile) {
+    const cJSON *rows = check_matmul("openmp/tuned", "sizes=101x203x157", "tile=1,7,64,1000");
+    assert_int_equal(COUNT_ROWS(rows, "status", "ok"), cJSON_GetArraySize(rows));
+    assert_true(COUNT_ROWS(rows, "tile", "7") > 0);
+}
+
+TEST(streaming_stores_write_every_element) {
+    expect_status(SPEEDLAB("run", "matadd", "--check", "--no-report", "--out", "out", "--only",
+                           "openmp/tuned", "--set", "sizes=2049x1531", "--set", "threads=1,3"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
+}
+
+TEST(the_split_product_is_as_accurate_as_sgemm_on_any_range) {
+    need_backend("cuda");
+    const cJSON *rows =
+        check_matmul("cuda/tuned,cuda/cublas", "sizes=601x613x607,128x4099x515,2051x2050x130", EVERY_RANGE);
+    assert_int_equal(COUNT_ROWS(rows, "variant", "tuned", "precision", "f32", "status", "ok"), 15);
+    SL_EACH (row, rows) {
+        if (!sl_same(sl_text(row, "variant"), "tuned") || !sl_same(sl_text(row, "precision"), "f32"))
+            continue;
+        const cJSON *peer = ROW(rows, "variant", "cublas", "precision", "f32", "size", sl_text(row, "size"),
+                                "values", sl_text(row, "values"));
+        // Inputs that two halves cannot hold must take a plainer path, and say so.
+        if (sl_same(sl_text(row, "values"), "opposed"))
+            assert_string_not_equal(sl_text(row, "note"), "");
+        else
+            assert_true(cell_number(row, "error") <= 2 * cell_number(peer, "error"));
+    }
+}
+
+TEST(a_size_with_two_numbers_is_refused) {
+    outcome result = SPEEDLAB("run", "matmul", "--set", "sizes=3x4");
+    expect_status(result, 2);
+    expect_contains(result.err, "MxNxK");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_cpu_product_is_right_for_any_tile),
+        IN_SCRATCH(streaming_stores_write_every_element),
+        IN_SCRATCH(the_split_product_is_as_accurate_as_sgemm_on_any_range),
+        IN_SCRATCH(a_size_with_two_numbers_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
