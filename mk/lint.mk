@@ -36,6 +36,11 @@ $(BUILD)/lint/%.c.ok: %.c $(HEADERS) .clang-tidy $(BUILD)/config.h
 	  $(filter-out -fopenacc -foffload% -fcf-protection%,$(call cflags_for,$(FEATURES_OF_$<)))
 	@mkdir -p $(@D) && touch $@
 
+# clang-tidy cannot parse a current toolkit's headers, so cppcheck lints CUDA files, as plain C++.
+AS_PLAIN_CPP := --language=c++ -D__cplusplus -D__CUDACC__ -D__CUDA_ARCH__=900 -D__CUDA_ARCH_FEAT_SM90_ALL -D__global__= \
+                -D__device__= -D__host__= -D__constant__= -D__shared__=static '-D__align__(n)=' '-D__launch_bounds__(...)='
+
 $(BUILD)/lint/%.cu.ok: %.cu $(HEADERS) $(BUILD)/config.h
 	@mkdir -p $(@D)
+	$(Q)cppcheck -q --enable=warning --inline-suppr --error-exitcode=1 $(AS_PLAIN_CPP) -Iharness -Iharness/api $<
 	$(Q)$(call compile.cu,$(FEATURES_OF_$<)) $(FLAGS_OF_$<) -Werror all-warnings -Xcompiler=-Werror -c $< -o $@
