@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "record/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,9 @@ static const char *const LEADING =
     "compute_s,compute_lo_s,compute_hi_s,total_s,total_lo_s,total_hi_s,total_mean_s,setup_s,upload_s,"
     "download_s,"
     "first_s,gbps,gflops,peak_share,error";
-static const char *const TRAILING = "tile,device,gpu_memory,cpu_share,cache,cold,seed,rounds,communication_s,"
-                                    "registers,shared_bytes,occupancy,note";
+static const char *const TRAILING =
+    "tile,device,gpu_memory,cpu_share,cache,cold,seed,rounds,communication_s,"
+    "registers,shared_bytes,occupancy,note,limit,joules,gflops_per_watt,gflops_per_price";
 
 static void add_names(cJSON *columns, const char *names) {
     SL_AUTO char *copy = sl_copy(names);
@@ -76,9 +78,16 @@ static void add_rates(cJSON *row, const sl_run *run, const sl_result *result) {
     double bytes = over_rounds(result, NULL, "bytes"), flops = over_rounds(result, NULL, "flops");
     set_figure(row, "gbps", bytes > 0 ? 1e-9 * bytes / seconds : NAN, 6);
     set_figure(row, "gflops", flops > 0 ? 1e-9 * flops / seconds : NAN, 6);
-    const cJSON *ceilings = sl_get(sl_get(run->head, "ceilings"), sl_text_or(result->point, "backend", ""));
-    if (sl_number(sl_get(result->entry, "plan"), "data_bytes") > sl_number(ceilings, "cache_bytes"))
-        set_figure(row, "peak_share", sl_number(row, "gbps") / sl_number(ceilings, "memory_gbps"), 4);
+    sl_limit limit = sl_limit_of(run, result, bytes, flops, seconds);
+    set_figure(row, "peak_share", limit.share, 4);
+    sl_set_text(row, "limit", limit.name);
+}
+
+static void add_costs(cJSON *row, const sl_result *result) {
+    double watts = over_rounds(result, NULL, "watts"), gflops = sl_number(row, "gflops");
+    set_figure(row, "joules", watts * sl_number(row, "compute_s"), 4);
+    set_figure(row, "gflops_per_watt", gflops / watts, 4);
+    set_figure(row, "gflops_per_price", gflops / sl_number(sl_get(result->entry, "measure"), "price"), 6);
 }
 
 static void add_launch(cJSON *row, const cJSON *launch) {
@@ -99,6 +108,11 @@ cJSON *sl_result_row(const sl_run *run, const sl_result *result) {
     sl_set_text(row, "experiment", sl_text(sl_get(run->head, "spec"), "name"));
     sl_set_text(row, "status", sl_result_status(result));
     sl_set_text(row, "reason", sl_result_reason(result));
+    // The device that ran it, in place of the number or the part of a name that asked for it.
+    const char *device =
+        sl_text_or(sl_first(result->lines), "device", sl_text(sl_get(result->entry, "plan"), "device"));
+    if (device)
+        sl_set_text(row, "device", device);
     double error = NAN;
     SL_EACH (line, result->lines)
         error = fmax(error, sl_number(line, "error"));
@@ -107,6 +121,7 @@ cJSON *sl_result_row(const sl_run *run, const sl_result *result) {
         return row;
     add_times(row, result);
     add_rates(row, run, result);
+    add_costs(row, result);
     add_launch(row, sl_get(sl_first(result->lines), "launch"));
     sl_set_text(row, "note", sl_text(sl_first(result->lines), "note"));
     SL_EACH (outcome, sl_get(sl_get(run->head, "algorithm"), "outcomes")) {

@@ -10,7 +10,8 @@ typedef struct sl_job {
     const sl_algorithm *algorithm;
     sl_problem *problem;
     sl_variant variant;
-    sl_call call; // on host memory; back ends make their own calls from it
+    sl_call call;        // on host memory; back ends make their own calls from it
+    void *backend_state; // from `begin` to `end`
 
     // How the next sample is to be taken.
     bool timed;       // false when only the answer matters

@@ -114,6 +114,27 @@ static bool take_samples(measurement *round) {
     return true;
 }
 
+// A reading takes half a second, and at least two calls. Unless the spec says, it is left out where that
+// would outweigh the samples, or where the spec sets the number of calls.
+static void measure_power(measurement *round) {
+    sl_job *job = &round->job;
+    const cJSON *wish = sl_get(sl_get(job->request, "measure"), "energy");
+    double seconds = round->last.compute;
+    bool usual = setting(round, "iterations") == SL_AUTOMATIC && seconds >= 1e-4 && seconds < 1;
+    if (!round->backend->watts || sl_number_or(job->request, "round", 1) > 1 || job->cold_cache ||
+        !(wish ? cJSON_IsTrue(wish) : usual))
+        return;
+    job->checked_call = 0;
+    // A device starts from the host's inputs, and brings no answer back to take their place.
+    bool loses_answer = round->backend->on_device && !sl_job_repeats(job);
+    if (loses_answer)
+        sl_problem_restore(job->problem);
+    round->beat(false);
+    sl_set_number(round->line, "watts", rounded(round->backend->watts(job, seconds)));
+    if (loses_answer && job_is_well(round))
+        call(round, true);
+}
+
 static void take_calls(measurement *round) {
     sl_job *job = &round->job;
     job->timed = !sl_flag(job->request, "untimed");
@@ -122,7 +143,8 @@ static void take_calls(measurement *round) {
         return;
     if (job->timed) {
         sl_set_number(round->line, "first_s", rounded(round->last.total));
-        take_samples(round);
+        if (take_samples(round))
+            measure_power(round);
     } else if (!sl_flag(job->request, "once")) {
         call(round, true);
     }

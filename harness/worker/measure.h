@@ -1,7 +1,7 @@
 // Runs one round of one case: a checked first call, warm-up, samples, and a check of the last sample.
 //
 // Beside its "case", the request may hold:
-//   "measure"   {"iterations", "warmup", "rounds"}, each automatic if it is no number
+//   "measure"   {"iterations", "warmup", "rounds"}, each automatic if it is no number; and the flag "energy"
 //   "round"     from 1
 //   "untimed"   only the answer matters: two checked calls, or one with "once"
 //   "scratch"   a folder for costly reference answers

@@ -1,13 +1,24 @@
 // The CUDA back end: what it admits, and what it arranges around a job's samples.
+#include "backends/cuda/ceilings.h"
 #include "backends/cuda/clock.h"
+#include "backends/cuda/crew.h"
 #include "backends/cuda/device.h"
 #include "backends/cuda/launches.h"
+#include "backends/cuda/nvml.h"
+#include "backends/cuda/partner.h"
+#include "backends/cuda/sample.h"
 #include "backends/cuda/trip.h"
+#include "backends/host/devices.h"
+#include "base/memory.h"
 #include "base/shape.h"
-#include "worker/buffers.h"
 
-static bool select_for(const sl_job *job, sl_error *error) {
-    return sl_cuda_select((int)sl_number_or(job->point, "device", 0), error);
+#include <stdlib.h>
+
+static bool probe(cJSON *facts, sl_error *reason) {
+    if (!sl_cuda_probe(facts, reason))
+        return false;
+    sl_nvml_add_facts(facts);
+    return true;
 }
 
 static bool can_launch(const sl_job *job, sl_error *reason) {
@@ -22,94 +33,89 @@ static bool can_launch(const sl_job *job, sl_error *reason) {
     return true;
 }
 
-static bool admit(sl_job *job, double *host_bytes, sl_error *reason) {
-    (void)host_bytes;
-    if (!sl_get(job->point, "transfer"))
-        sl_set_text(job->point, "transfer", "pageable");
-    if (!sl_in_list(sl_text(job->point, "transfer"), "pageable,pinned"))
-        return sl_failure(reason, "this transfer is not available; use pageable or pinned");
-    if (!select_for(job, reason) || !can_launch(job, reason))
+// Chooses the device, the route and the partner, for planning and again for measuring.
+static bool arrange(sl_gear *gear, sl_error *reason) {
+    sl_job *job = gear->job;
+    gear->device = sl_cuda_select_for(job->point, reason);
+    if (gear->device < 0 || !can_launch(job, reason))
         return false;
+    sl_name_device(job, sl_cuda_devices(), gear->device);
     size_t free_bytes = 0, all_bytes = 0;
     cudaMemGetInfo(&free_bytes, &all_bytes);
-    double needed = sl_cuda_trip_bytes(job);
-    return needed <= (double)free_bytes ||
-           sl_failure(reason, "needs %s of GPU memory, and %s is free; use a smaller size",
-                      sl_show_bytes(needed).text, sl_show_bytes((double)free_bytes).text);
+    if (!sl_route_plan(job, (double)free_bytes, &gear->route, reason))
+        return false;
+    if (gear->route.rows == job->call.rows)
+        return true;
+    gear->partner = sl_partner_find(job, &gear->route, reason);
+    return gear->partner != NULL;
+}
+
+static bool admit(sl_job *job, double *host_bytes, sl_error *reason) {
+    sl_gear gear = {.job = job};
+    bool admitted = arrange(&gear, reason);
+    sl_partner_free(gear.partner);
+    *host_bytes += (double)sl_staging_threads(job, &gear.route) * SL_CREW_CHUNK +
+                   (gear.route.transfer == SL_MANAGED ? gear.route.data_bytes : 0);
+    return admitted;
 }
 
 static bool open_backend(sl_error *error) {
     return sl_cuda_select(0, error);
 }
 
-// Pinning the problem's own pages leaves the same data in the same place for every transfer mode.
-static void pin(sl_job *job, bool pinned) {
-    if (!sl_same(sl_text(job->point, "transfer"), "pinned"))
-        return;
-    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        if (!job->call.data[i])
-            continue;
-        sl_extent extent = sl_extent_of(job->problem, i, job->call.first_row, job->call.rows);
-        char *start = (char *)job->call.data[i] - extent.before;
-        size_t bytes = extent.before + extent.own + extent.after;
-        if (bytes && pinned)
-            sl_cuda_ok(&job->call, cudaHostRegister(start, bytes, cudaHostRegisterDefault),
-                       "pinning host memory");
-        else if (bytes)
-            cudaHostUnregister(start);
-    }
-}
-
 static void do_nothing(sl_call *call) {
     (void)call;
 }
 
+static void report_route(sl_job *job, const sl_route *route) {
+    cJSON *facts = sl_object_at(job->remarks, "route");
+    int64_t panels = route->slots && route->columns ? sl_divide_up(route->columns, route->panel_columns) : 1;
+    int64_t pieces = route->slots ? sl_divide_up(route->rows, route->piece_rows) : 1;
+    sl_set_number(facts, "pieces", (double)(panels * pieces));
+    sl_set_number(facts, "panels", (double)panels);
+    sl_set_number(facts, "device_bytes", route->device_bytes);
+}
+
 static void begin(sl_job *job) {
-    if (!select_for(job, &job->failure))
+    sl_gear *gear = job->backend_state = sl_allocate(1, sizeof *gear);
+    gear->job = job;
+    // Free memory may have gone since the plan, and the sizes of ragged pieces are only known now.
+    job->unsupported = !arrange(gear, &job->failure);
+    if (job->unsupported)
         return;
-    pin(job, true);
+    report_route(job, &gear->route);
+    sl_gear_unpack(gear);
     // Creating the clock's events is no cost of the first call.
     sl_call idle = {.job = job, .stream = sl_cuda_stream()};
     sl_cuda_time(&idle, do_nothing, 1, false);
 }
 
+static double watts(sl_job *job, double seconds) {
+    sl_gear *gear = job->backend_state;
+    return gear->route.fits_whole && !gear->partner ? sl_trip_watts(gear, seconds) : NAN;
+}
+
 static void end(sl_job *job) {
+    sl_gear *gear = job->backend_state;
+    if (job->timed && !job->failure.status)
+        sl_nvml_warn(job, gear->device);
     sl_cuda_report_launches(job);
-    pin(job, false);
-}
-
-static void copy_on_device(sl_call *call) {
-    SL_CUDA(call, cudaMemcpyAsync(call->data[1], call->data[0], (size_t)call->rows, cudaMemcpyDeviceToDevice,
-                                  call->stream));
-}
-
-static void ceilings(const cJSON *request, cJSON *measured) {
-    (void)request;
-    sl_job job = {0};
-    size_t free_bytes = 0, all_bytes = 0;
-    cudaMemGetInfo(&free_bytes, &all_bytes);
-    sl_call call = {
-        .job = &job, .stream = sl_cuda_stream(), .rows = sl_min(1 << 30, (int64_t)free_bytes / 4)};
-    if (SL_CUDA(&call, cudaMalloc(&call.data[0], (size_t)call.rows)) &&
-        SL_CUDA(&call, cudaMalloc(&call.data[1], (size_t)call.rows))) {
-        double best = INFINITY;
-        for (int i = 0; i < 10; i++)
-            best = fmin(best, sl_cuda_time(&call, copy_on_device, 1, true));
-        if (!sl_failed(&call))
-            sl_set_number(measured, "memory_gbps", 2e-9 * (double)call.rows / best);
-    }
-    cudaFree(call.data[0]);
-    cudaFree(call.data[1]);
-    sl_set_number(measured, "cache_bytes", (double)sl_cuda_device()->cache_bytes);
+    sl_partner_free(gear->partner);
+    sl_gear_pack(gear);
+    free(gear);
+    job->backend_state = NULL;
+    // A failed allocation or launch would otherwise be laid at the next case's door.
+    cudaGetLastError();
 }
 
 const sl_backend sl_this_backend = {
     .on_device = true,
-    .probe = sl_cuda_probe,
+    .probe = probe,
     .admit = admit,
     .open = open_backend,
-    .ceilings = ceilings,
+    .ceilings = sl_cuda_ceilings,
     .begin = begin,
-    .sample = sl_cuda_trip,
+    .sample = sl_cuda_sample,
+    .watts = watts,
     .end = end,
 };

@@ -1,6 +1,7 @@
 // The GPU in use.
 #include "backends/cuda/device.h"
 
+#include "backends/host/devices.h"
 #include "base/text.h"
 
 enum { MOST_DEVICES = 64 };
@@ -83,6 +84,18 @@ bool sl_cuda_select(int device, sl_error *error) {
         .has_watchdog = attribute(cudaDevAttrKernelExecTimeout, device),
     };
     return true;
+}
+
+const cJSON *sl_cuda_devices(void) {
+    static cJSON *facts;
+    if (!facts)
+        sl_cuda_probe(facts = cJSON_CreateObject(), &(sl_error){0});
+    return sl_get(facts, "devices");
+}
+
+int sl_cuda_select_for(const cJSON *point, sl_error *error) {
+    int device = sl_pick_device(point, sl_cuda_devices(), 0, error);
+    return device >= 0 && sl_cuda_select(device, error) ? device : -1;
 }
 
 cudaStream_t sl_cuda_stream(void) {

@@ -11,7 +11,7 @@ typedef struct {
     size_t shared_bytes;
 } launch;
 
-// The first launch of each kernel in the job's first call.
+// The first launch of each kernel in the job's checked calls.
 static launch launches[32];
 static size_t launch_count;
 
@@ -54,13 +54,17 @@ void sl_cuda_after_launch(const sl_call *call, const void *kernel, dim3 grid, di
         explain_limit(call, kernel, block, shared_bytes);
         sl_cuda_ok(call, status, "the launch failed");
     }
-    if (!call->first)
+    if (!call->job->checked_call)
         return;
     for (size_t i = 0; i < launch_count; i++)
         if (launches[i].kernel == kernel)
             return;
     if (launch_count < SL_LENGTH(launches))
         launches[launch_count++] = (launch){kernel, grid, block, shared_bytes};
+}
+
+void sl_cuda_forget_launches(void) {
+    launch_count = 0;
 }
 
 static sl_word shape_text(dim3 shape, bool two_dimensions) {

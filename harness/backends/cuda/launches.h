@@ -4,6 +4,9 @@
 
 #include "worker/job.h"
 
+// The calls that come next stand for the job better than those before.
+void sl_cuda_forget_launches(void);
+
 // Adds the main kernel's block, grid, registers, shared memory and occupancy to the job's remarks.
 void sl_cuda_report_launches(sl_job *job);
 

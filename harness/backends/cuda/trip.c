@@ -1,40 +1,35 @@
-// One sample on the GPU.
+// A trip to the GPU with all the rows at once.
 #include "backends/cuda/trip.h"
 
 #include "backends/cuda/clock.h"
 #include "backends/cuda/device.h"
-#include "worker/buffers.h"
+#include "backends/cuda/nvml.h"
+
+#include <string.h>
 
 // Beyond this, launch latency is lost in the figure, and a second call would only cost time.
 static const double SHORT_CALL_SECONDS = 0.02;
 // The driver queues about a thousand launches before it blocks.
 enum { LONGEST_BATCH = 32 };
 
-typedef struct {
-    sl_job *job;
-    sl_call call; // on device memory
-    sl_extent extents[SL_MAX_BUFFERS];
-    void *allocations[SL_MAX_BUFFERS];
-    void *spares[SL_MAX_BUFFERS]; // the inputs of in-place buffers, for a second call
-} trip;
-
-double sl_cuda_trip_bytes(const sl_job *job) {
-    double bytes = (double)sl_job_workspace(&job->call);
-    double share = (double)job->call.rows / (double)sl_max(sl_problem_rows(job->problem), 1);
-    SL_EACH_BUFFER (buffer, job->problem)
-        bytes += sl_buffer_need(buffer) * (sl_buffer_is_read(buffer) + sl_buffer_is_written(buffer)) *
-                 (buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED ? share : 1);
-    return bytes;
+static bool is_managed(const sl_trip *self) {
+    return self->gear->route.transfer == SL_MANAGED;
 }
 
-static void allocate(trip *self) {
+static void allocate(sl_trip *self, sl_gear *gear) {
+    *self = (sl_trip){.gear = gear, .call = gear->job->call};
     sl_call *call = &self->call;
+    call->stream = sl_cuda_stream();
+    call->rows = gear->route.rows;
     for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        if (!self->job->call.data[i])
+        if (!call->data[i])
             continue;
         sl_extent extent = self->extents[i] = sl_extent_of(call->problem, i, call->first_row, call->rows);
-        size_t bytes = extent.own + 2 * extent.margin;
-        sl_cuda_ok(call, cudaMalloc(&self->allocations[i], bytes ? bytes : 1), "allocating GPU memory");
+        size_t bytes = extent.own + 2 * extent.margin ? extent.own + 2 * extent.margin : 1;
+        sl_cuda_ok(call,
+                   is_managed(self) ? cudaMallocManaged(&self->allocations[i], bytes, cudaMemAttachGlobal)
+                                    : cudaMalloc(&self->allocations[i], bytes),
+                   "allocating GPU memory");
         call->data[i] = (char *)self->allocations[i] + extent.margin;
     }
     size_t workspace = sl_job_workspace(call);
@@ -42,7 +37,96 @@ static void allocate(trip *self) {
         sl_cuda_ok(call, cudaMalloc(&call->workspace, workspace), "allocating GPU memory");
 }
 
-static void release(trip *self) {
+// Returns whether the variant is owed its `teardown`.
+static bool set_up(sl_trip *self, sl_gear *gear) {
+    allocate(self, gear);
+    if (sl_failed(&self->call))
+        return false;
+    if (gear->job->variant.setup)
+        gear->job->variant.setup(&self->call);
+    return true;
+}
+
+static void tear_down(sl_trip *self) {
+    if (self->gear->job->variant.teardown)
+        self->gear->job->variant.teardown(&self->call);
+}
+
+// Managed memory is only written and read by the host; its pages move when they are touched.
+static void move(sl_trip *self, bool upward) {
+    sl_gear *gear = self->gear;
+    sl_ticket *ticket = upward ? &gear->slots[0].up : &gear->slots[0].down;
+    for (int i = 0; i < SL_MAX_BUFFERS && !sl_failed(&self->call); i++) {
+        const sl_buffer *buffer = &self->call.problem->buffers[i];
+        if (!(upward ? sl_buffer_is_read(buffer) : sl_buffer_is_written(buffer)))
+            continue;
+        sl_extent extent = self->extents[i];
+        size_t before = upward ? extent.before : 0, bytes = before + extent.own + (upward ? extent.after : 0);
+        char *host = (char *)gear->job->call.data[i] - before, *device = (char *)self->call.data[i] - before;
+        if (is_managed(self))
+            memcpy(upward ? device : host, upward ? host : device, bytes);
+        else
+            sl_mover_send(&gear->mover, (sl_parcel){host, device, bytes, 1, .upward = upward}, ticket);
+    }
+    sl_mover_wait(&gear->mover, ticket);
+}
+
+// Reading managed pages from the GPU would move them ahead of the kernel, so their spares come from the host.
+static void keep_spares(sl_trip *self) {
+    const sl_call *call = &self->call, *source = is_managed(self) ? &self->gear->job->call : call;
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        size_t bytes = self->extents[i].own;
+        if (call->problem->buffers[i].role == SL_IN_PLACE &&
+            sl_cuda_ok(call, cudaMalloc(&self->spares[i], bytes), "allocating GPU memory"))
+            SL_CUDA(call, cudaMemcpyAsync(self->spares[i], source->data[i], bytes, cudaMemcpyDefault,
+                                          call->stream));
+    }
+}
+
+static double call_again(sl_trip *self, int repeats, bool hold) {
+    sl_call *call = &self->call;
+    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+        if (self->spares[i])
+            SL_CUDA(call, cudaMemcpyAsync(call->data[i], self->spares[i], self->extents[i].own,
+                                          cudaMemcpyDeviceToDevice, call->stream));
+    if (call->job->cold_cache)
+        sl_cuda_flush_cache(call);
+    return sl_cuda_time(call, sl_job_run, repeats, hold);
+}
+
+static bool may_call_again(const sl_trip *self) {
+    const sl_job *job = self->gear->job;
+    return job->timed && !job->call.first && ((job->variant.traits & SL_FEW_LAUNCHES) || is_managed(self));
+}
+
+static void get_ready(sl_trip *self) {
+    if (sl_failed(&self->call))
+        return;
+    if (self->gear->job->checked_call)
+        sl_cuda_poison(&self->call);
+    if (may_call_again(self))
+        keep_spares(self);
+    if (self->gear->job->cold_cache)
+        sl_cuda_flush_cache(&self->call);
+    sl_cuda_ok(&self->call, cudaStreamSynchronize(self->call.stream), "moving data");
+}
+
+// The seconds of the work alone, from those of a call that may have waited for launches or for managed pages.
+static double work_alone(sl_trip *self, double seconds) {
+    const sl_job *job = self->gear->job;
+    if (!may_call_again(self) || sl_failed(&self->call))
+        return seconds;
+    if (is_managed(self)) {
+        call_again(self, 1, false); // the download has taken the outputs' pages away
+        seconds = call_again(self, 1, false);
+    }
+    bool holds = (job->variant.traits & SL_FEW_LAUNCHES) && seconds < SHORT_CALL_SECONDS;
+    return holds ? call_again(self, (int)sl_min(job->batch, LONGEST_BATCH), true) : seconds;
+}
+
+void sl_trip_finish(sl_trip *self, bool download) {
+    if (download)
+        move(self, false);
     for (int i = 0; i < SL_MAX_BUFFERS; i++) {
         cudaFree(self->allocations[i]);
         cudaFree(self->spares[i]);
@@ -50,108 +134,59 @@ static void release(trip *self) {
     cudaFree(self->call.workspace);
 }
 
-static void wait_for_stream(trip *self) {
-    sl_cuda_ok(&self->call, cudaStreamSynchronize(self->call.stream), "moving data");
-}
-
-static void copy(trip *self, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
-    sl_cuda_ok(&self->call, cudaMemcpyAsync(to, from, bytes, kind, self->call.stream), "moving data");
-}
-
-static void upload(trip *self) {
-    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        sl_extent extent = self->extents[i];
-        if (sl_buffer_is_read(&self->call.problem->buffers[i]))
-            copy(self, (char *)self->call.data[i] - extent.before,
-                 (char *)self->job->call.data[i] - extent.before, extent.before + extent.own + extent.after,
-                 cudaMemcpyHostToDevice);
-    }
-    wait_for_stream(self);
-}
-
-static void download(trip *self) {
-    for (int i = 0; i < SL_MAX_BUFFERS; i++)
-        if (sl_buffer_is_written(&self->call.problem->buffers[i]))
-            copy(self, self->job->call.data[i], self->call.data[i], self->extents[i].own,
-                 cudaMemcpyDeviceToHost);
-    wait_for_stream(self);
-}
-
-// Fresh device memory is usually the last sample's, with the right answer still in it.
-static void poison(trip *self) {
-    const sl_call *call = &self->call;
-    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        const sl_buffer *buffer = &call->problem->buffers[i];
-        if (buffer->role == SL_OUTPUT)
-            SL_CUDA(call,
-                    cudaMemsetAsync(call->data[i], sl_poison_byte(buffer->type, self->job->checked_call),
-                                    self->extents[i].own, call->stream));
-    }
-    // A `setup` hook may have put something in the workspace.
-    if (call->workspace && !self->job->variant.setup)
-        SL_CUDA(call, cudaMemsetAsync(call->workspace, 0xff, sl_job_workspace(call), call->stream));
-}
-
-static void keep_spares(trip *self, bool restore) {
-    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        if (self->call.problem->buffers[i].role != SL_IN_PLACE)
-            continue;
-        size_t bytes = self->extents[i].own;
-        if (restore)
-            copy(self, self->call.data[i], self->spares[i], bytes, cudaMemcpyDeviceToDevice);
-        else if (sl_cuda_ok(&self->call, cudaMalloc(&self->spares[i], bytes), "allocating GPU memory"))
-            copy(self, self->spares[i], self->call.data[i], bytes, cudaMemcpyDeviceToDevice);
-    }
-}
-
-// The same call again on the data in place, queued before the clock starts.
-static double time_without_latency(trip *self) {
-    keep_spares(self, true);
-    if (self->job->cold_cache)
-        sl_cuda_flush_cache(&self->call);
-    return sl_cuda_time(&self->call, sl_job_run, (int)sl_min(self->job->batch, LONGEST_BATCH), true);
-}
-
-static void travel(trip *self, sl_sample *sample) {
-    const sl_job *job = self->job;
-    bool calls_again = job->timed && !job->call.first && (job->variant.traits & SL_FEW_LAUNCHES);
+void sl_trip_sample(sl_gear *gear, sl_sample *sample) {
+    sl_trip self;
     double start = sl_now();
-    upload(self);
-    sample->upload = sl_now() - start;
+    if (set_up(&self, gear)) {
+        double allocated = sl_now();
+        move(&self, true);
+        sample->setup = allocated - start;
+        sample->upload = sl_now() - allocated;
+        get_ready(&self);
 
-    if (job->checked_call)
-        poison(self);
-    if (calls_again)
-        keep_spares(self, false);
-    if (job->cold_cache)
-        sl_cuda_flush_cache(&self->call);
-    wait_for_stream(self);
-
-    start = sl_now();
-    sample->compute = sl_cuda_time(&self->call, sl_job_run, 1, false);
-    double computed = sl_now();
-    if (sl_failed(&self->call))
-        return;
-    download(self);
-    sample->download = sl_now() - computed;
-    sample->total = sample->setup + sample->upload + (computed - start) + sample->download;
-    if (calls_again && sample->compute < SHORT_CALL_SECONDS)
-        sample->compute = time_without_latency(self);
+        double ready = sl_now(), seconds = sl_cuda_time(&self.call, sl_job_run, 1, false),
+               computed = sl_now();
+        move(&self, false);
+        sample->download = sl_now() - computed;
+        sample->total = sample->setup + sample->upload + (computed - ready) + sample->download;
+        sample->compute = work_alone(&self, seconds);
+        tear_down(&self);
+    }
+    sl_trip_finish(&self, false);
 }
 
-void sl_cuda_trip(sl_job *job, sl_sample *sample) {
-    trip self = {.job = job, .call = job->call};
-    self.call.stream = sl_cuda_stream();
-    double start = sl_now();
-    allocate(&self);
-    if (!sl_failed(&self.call)) {
-        if (job->variant.setup)
-            job->variant.setup(&self.call);
-        sample->setup = sl_now() - start;
-        if (!sl_failed(&self.call))
-            travel(&self, sample);
-        if (job->variant.teardown)
-            job->variant.teardown(&self.call);
+double sl_trip_compute(sl_trip *self, sl_gear *gear) {
+    if (!set_up(self, gear))
+        return NAN;
+    move(self, true);
+    get_ready(self);
+    double seconds = work_alone(self, sl_cuda_time(&self->call, sl_job_run, 1, false));
+    tear_down(self);
+    return seconds;
+}
+
+typedef struct {
+    sl_trip trip;
+    int repeats;
+} treadmill;
+
+static bool keep_busy(void *context) {
+    treadmill *self = context;
+    return !isnan(call_again(&self->trip, self->repeats, false));
+}
+
+double sl_trip_watts(sl_gear *gear, double seconds) {
+    treadmill self = {.repeats = sl_job_repeats(gear->job) ? (int)fmin(1 + 0.01 / seconds, 1000) : 1};
+    sl_meter meter = sl_nvml_meter(gear->device);
+    if (isnan(meter.joules(meter.counter)))
+        return NAN;
+    double watts = NAN;
+    if (set_up(&self.trip, gear)) {
+        move(&self.trip, true);
+        keep_spares(&self.trip);
+        watts = sl_mean_watts(meter, keep_busy, &self, seconds);
+        tear_down(&self.trip);
     }
-    release(&self);
+    sl_trip_finish(&self.trip, false);
+    return watts;
 }

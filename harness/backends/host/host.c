@@ -2,6 +2,7 @@
 #include "backends/host/host.h"
 
 #include "api/speedlab_vector.h"
+#include "backends/host/power.h"
 #include "base/host.h"
 #include "base/text.h"
 #include "worker/buffers.h"
@@ -54,6 +55,17 @@ void sl_host_sample(sl_job *job, sl_sample *sample) {
     sample->total = sample->compute + (job->variant.setup ? sample->setup : 0);
     if (job->variant.teardown)
         job->variant.teardown(call);
+}
+
+static bool keep_busy(void *context) {
+    sl_job *job = context;
+    sl_problem_restore(job->problem);
+    sl_host_sample(job, &(sl_sample){0});
+    return !sl_failed(&job->call);
+}
+
+double sl_host_watts(sl_job *job, double seconds) {
+    return sl_cpu_watts(keep_busy, job, seconds);
 }
 
 void sl_host_end(sl_job *job) {

@@ -1,4 +1,5 @@
 // The OpenMP back end: sets the number of threads, so that a variant needs only its pragmas.
+#include "backends/openmp/ceilings.h"
 #include "backends/openmp/threads.h"
 
 #include "base/host.h"
@@ -29,7 +30,9 @@ const sl_backend sl_this_backend = {
     .probe = probe,
     .admit = sl_host_admit,
     .open = open_backend,
+    .ceilings = sl_cpu_ceilings,
     .begin = sl_threads_begin,
     .sample = sl_host_sample,
+    .watts = sl_host_watts,
     .end = sl_host_end,
 };

@@ -13,5 +13,6 @@ const sl_backend sl_this_backend = {
     .admit = sl_host_admit,
     .begin = sl_host_begin,
     .sample = sl_host_sample,
+    .watts = sl_host_watts,
     .end = sl_host_end,
 };

@@ -1,0 +1,20 @@
+// The CPU as the GPU's partner: it runs the algorithm's best OpenMP variant on the rows of `cpu_share`.
+#ifndef SL_BACKENDS_CUDA_PARTNER_H
+#define SL_BACKENDS_CUDA_PARTNER_H
+
+#include "backends/backend.h"
+#include "backends/cuda/route.h"
+
+typedef struct sl_partner sl_partner;
+
+// For the rows that the route leaves. Needs no data. NULL, with the reason, if there is no such variant.
+sl_partner *sl_partner_find(sl_job *job, const sl_route *route, sl_error *reason);
+void sl_partner_free(sl_partner *partner); // takes NULL
+
+// These report through the GPU's job. `prepare` comes before each sample, and `contribute` once the GPU's
+// outputs are home too: it adds the CPU's part of the summed ones. `compute` returns its seconds.
+void sl_partner_prepare(sl_partner *partner);
+double sl_partner_compute(sl_partner *partner);
+void sl_partner_contribute(sl_partner *partner);
+
+#endif

@@ -1,0 +1,138 @@
+// The CPU's measured limits, each the best of several tries with the widest vectors.
+#include "backends/openmp/ceilings.h"
+
+#include "api/speedlab_vector.h"
+#include "base/host.h"
+#include "base/text.h"
+
+#include <omp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef enum { READ, UPDATE, ADD_PAST_CACHE } pattern;
+// Two units with a latency of four or five need ten chains, and AVX2 has sixteen registers.
+enum { STREAMS = 4, CHAINS = 12 };
+// Within any CPU's second cache; and no multiple of a page for each stream, or they would share cache sets.
+enum { CACHED_BYTES = STREAMS * (48 * 1024 + 1024) };
+
+#ifdef __x86_64__
+#define PROBE_BYTES 64
+#define PROBE_TARGET __attribute__((target("avx512f")))
+#define PROBE_STREAM(to, value) __asm__("vmovntps %1, %0" : "=m"(to) : "v"(value))
+#define PROBE(name) name##_avx512
+#include "backends/openmp/probes.h"
+
+#define PROBE_BYTES 32
+#define PROBE_TARGET __attribute__((target("avx2,fma")))
+#define PROBE_STREAM(to, value) __asm__("vmovntps %1, %0" : "=m"(to) : "x"(value))
+#define PROBE(name) name##_avx2
+#include "backends/openmp/probes.h"
+#endif
+
+#define PROBE_BYTES 16
+#define PROBE_TARGET
+#define PROBE_STREAM(to, value) sl_stream_vector((sl_real *)&(to), value)
+#define PROBE(name) name##_base
+#include "backends/openmp/probes.h"
+
+typedef struct {
+    double (*move)(pattern how, char *memory, size_t bytes);
+    double (*f32)(int64_t turns), (*f64)(int64_t turns);
+} probes;
+
+static probes widest_probes(void) {
+#ifdef __x86_64__
+    if (sl_same(sl_vector_level(), "avx512"))
+        return (probes){move_avx512, f32_avx512, f64_avx512};
+    if (sl_same(sl_vector_level(), "avx2"))
+        return (probes){move_avx2, f32_avx2, f64_avx2};
+#endif
+    return (probes){move_base, f32_base, f64_base};
+}
+
+// What each thread does in one try: arithmetic, or else passes over its own part of the memory.
+typedef struct {
+    double (*arithmetic)(int64_t turns);
+    pattern how;
+    char *memory;
+    size_t bytes_each;
+    int64_t turns;
+} trial;
+
+// In 1e9 a second, from the first thread's start to the last one's end, so that waking them stays out.
+static double best_rate(trial work, int tries) {
+    probes code = widest_probes();
+    double best = 0;
+    while (tries-- > 0) {
+        double done = 0, start = INFINITY, end = 0;
+#pragma omp parallel reduction(+ : done) reduction(min : start) reduction(max : end)
+        {
+#pragma omp barrier
+            start = sl_now();
+            done = work.arithmetic ? work.arithmetic(work.turns) : 0;
+            for (int64_t turn = 0; !work.arithmetic && turn < work.turns; turn++)
+                done += code.move(work.how, work.memory + work.bytes_each * (size_t)omp_get_thread_num(),
+                                  work.bytes_each);
+            end = sl_now();
+        }
+        best = fmax(best, 1e-9 * done / (end - start));
+    }
+    return best;
+}
+
+static double bandwidth(int threads, size_t bytes_each, int64_t turns, pattern last) {
+    size_t bytes = bytes_each * (size_t)threads;
+    char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NAN;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    // Each thread touches its own part first, which puts the pages on its side of the machine.
+#pragma omp parallel
+    memset(memory + bytes_each * (size_t)omp_get_thread_num(), 0x3f, bytes_each);
+    double best = 0;
+    for (pattern how = READ; how <= last; how++)
+        best = fmax(best, best_rate((trial){NULL, how, memory, bytes_each, turns}, 3));
+    munmap(memory, bytes);
+    return best;
+}
+
+static double seconds_to_wake_threads(void) {
+    double best = INFINITY;
+    for (int try = 0; try < 3; try++) {
+        double start = sl_now();
+        int regions = 0;
+        for (; regions < 100 && sl_now() - start < 1e-3; regions++) {
+#pragma omp parallel
+            __asm__ volatile("");
+        }
+        best = fmin(best, (sl_now() - start) / regions);
+    }
+    return best;
+}
+
+void sl_cpu_ceilings(const cJSON *request, cJSON *ceilings) {
+    const cJSON *wanted = sl_get(request, "wanted");
+    omp_set_dynamic(0);
+    int threads = (int)fmin(sl_number_or(request, "threads", sl_usable_cores()), omp_get_thread_limit());
+    omp_set_num_threads(threads);
+    // The last cache need not hold what the cores' own caches do.
+    double cache_bytes = sl_cache_bytes() + threads * fmax(0, (double)sysconf(_SC_LEVEL2_CACHE_SIZE));
+    sl_set_number(ceilings, "threads", threads);
+    sl_set_number(ceilings, "cache_bytes", cache_bytes);
+    sl_set_number(ceilings, "cache_gbps", bandwidth(threads, CACHED_BYTES, 200, UPDATE));
+    sl_set_number(ceilings, "launch_s", threads > 1 ? seconds_to_wake_threads() : NAN);
+    int tries = sl_flag(wanted, "slow") ? 30 : 4;
+    if (sl_flag(wanted, "f32"))
+        sl_set_number(ceilings, "f32_gflops",
+                      best_rate((trial){widest_probes().f32, .turns = 500000}, tries));
+    if (sl_flag(wanted, "f64"))
+        sl_set_number(ceilings, "f64_gflops",
+                      best_rate((trial){widest_probes().f64, .turns = 500000}, tries));
+    // With too little memory to get clear of the cache, there is no honest figure.
+    double bytes = fmin(fmax(4 * cache_bytes, 256e6), sl_usable_memory(NULL) / 3);
+    if (sl_flag(wanted, "slow") && bytes >= 2 * cache_bytes) {
+        size_t pages = (size_t)(bytes / threads) / (STREAMS * (size_t)4096);
+        sl_set_number(ceilings, "memory_gbps",
+                      bandwidth(threads, STREAMS * (pages * 4096 + 1024), 1, ADD_PAST_CACHE));
+    }
+}

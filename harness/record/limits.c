@@ -1,0 +1,43 @@
+// The roofline model: a call can be no faster than its bytes or its operations allow, and the larger of those
+// two floors is its limit.
+#include "record/limits.h"
+
+#include "base/text.h"
+
+// A call that takes no longer than this many empty launches says little about its kernel.
+static const double FEW_LAUNCHES = 4;
+
+// How many times the measured hardware a case used; NaN where it also used some that was not measured.
+static double units_used(const sl_run *run, const cJSON *point) {
+    if (sl_number_or(point, "cpu_share", 0) > 0 ||
+        (sl_get(point, "ranks") && sl_get(sl_get(run->head, "spec"), "hostfile")))
+        return NAN;
+    if (!sl_same(sl_text(point, "backend"), "mpi-cuda"))
+        return 1;
+    int gpus = cJSON_GetArraySize(sl_get(sl_get(sl_get(run->head, "backends"), "mpi-cuda"), "devices"));
+    return fmin(sl_number_or(point, "ranks", 1), gpus ? gpus : 1);
+}
+
+sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, double flops, double seconds) {
+    const cJSON *plan = sl_get(result->entry, "plan");
+    const cJSON *ceilings = sl_get(sl_get(run->head, "ceilings"),
+                                   sl_text_or(plan, "ceilings", sl_text_or(result->point, "backend", "")));
+    double units = units_used(run, result->point);
+    // Tiles come straight from the bus, and may be computed while they are still in cache.
+    double held = fmin(sl_number(plan, "data_bytes"), sl_number(result->point, "gpu_memory"));
+    bool cached = held <= units * sl_number(ceilings, "cache_bytes");
+    double gbps = sl_number(ceilings, cached ? "cache_gbps" : "memory_gbps");
+    double gflops = sl_number(ceilings, sl_word_of("%s_gflops", sl_text_or(plan, "arithmetic", "f32")).text);
+    double moving = 1e-9 * bytes / (units * gbps),
+           computing = flops > 0 ? 1e-9 * flops / (units * gflops) : 0;
+    if (isnan(moving) || isnan(computing) || moving + computing == 0)
+        return (sl_limit){NULL, NAN};
+    // There are several caches, each with its own speed, so none of them is a ceiling.
+    sl_limit limit = computing >= moving ? (sl_limit){"arithmetic", computing / seconds}
+                     : cached            ? (sl_limit){"cache", NAN}
+                                         : (sl_limit){"memory", moving / seconds};
+    double launch = sl_number(ceilings, "launch_s");
+    if (launch > fmax(moving, computing) && seconds < FEW_LAUNCHES * launch)
+        limit.name = "launch";
+    return limit;
+}

@@ -1,0 +1,15 @@
+// How near a row comes to its hardware's ceilings, and which of them holds it back.
+#ifndef SL_RECORD_LIMITS_H
+#define SL_RECORD_LIMITS_H
+
+#include "record/record.h"
+
+typedef struct {
+    const char *name; // "memory", "arithmetic", "cache" or "launch"; NULL if there are no ceilings to go by
+    double share;     // NaN if no ceiling applies
+} sl_limit;
+
+// For a call that moved `bytes` and did `flops` in `seconds`.
+sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, double flops, double seconds);
+
+#endif
