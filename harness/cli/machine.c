@@ -34,6 +34,8 @@ static void print_facts(const cJSON *facts, int indent) {
     SL_EACH (fact, facts) {
         SL_AUTO char *name = fact->string ? sl_copy(fact->string) : sl_format("%d", number++);
         SL_AUTO char *value = value_of(fact, name);
+        if (sl_ends_with(value, " GB/s"))
+            sl_append(&name, " speed");
         for (char *at = name; (at = strchr(at, '_'));)
             *at = ' ';
         if (cJSON_IsObject(fact) || cJSON_IsArray(fact)) {
