@@ -111,4 +111,4 @@ SL_ALGORITHM(.summary = "Solves A x = b by preconditioned BiCGStab, in f64",
              .min_inputs = 1, .max_inputs = 2,
              .inputs_help = "a Matrix Market file with A, and optionally one with b",
              .trace = "relative residual", .declare = declare, .fill = bicgstab_fill, .check = check,
-             .save = save);
+             .endings = "mtx", .save = save);

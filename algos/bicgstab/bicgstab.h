@@ -2,7 +2,7 @@
 #ifndef BICGSTAB_H
 #define BICGSTAB_H
 
-// The solver works in double precision alone. This header therefore comes before any other.
+// The solver works in double precision alone, so this header must come before any other.
 #define SL_F64
 
 #include "../spmv/csr.h"

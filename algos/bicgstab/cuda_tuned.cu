@@ -1,8 +1,7 @@
 // The fused iteration in one kernel that runs for hundreds of iterations without the host, with a block on
 // each multiprocessor. A block keeps as much of its dense rows in shared memory as fits, and streams the
 // rest. A small system is limited by the four grid barriers of an iteration, so the smallest get one block
-// and need none. A large one is limited by bandwidth, for two passes over the part of A that is not on the
-// chip.
+// and need none. A large one is limited by bandwidth, for two passes over the rest of A.
 #include "block_products.cuh"
 #include "grid_sums.cuh"
 

@@ -1,7 +1,6 @@
 // The fused iteration in one parallel region, with four barriers an iteration. Dense rows go in bands that
 // share each vector load of the operand, and each product takes the bands in the opposite order to the last,
-// so that it begins with what is still in the cache. The limit is bandwidth, for two passes over A an
-// iteration.
+// so that it begins with what is still in the cache. The limit is bandwidth, for two passes over A.
 #include "fused_state.h"
 
 #include "speedlab_vector.h"

@@ -1,5 +1,4 @@
-// The iteration as the textbook has it, one vector operation after another. A variant supplies the
-// operations.
+// The iteration as the textbook has it, one vector operation after another. A variant supplies those.
 #ifndef BICGSTAB_TEXTBOOK_H
 #define BICGSTAB_TEXTBOOK_H
 

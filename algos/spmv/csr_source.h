@@ -1,5 +1,4 @@
-// Declares and fills the buffers of csr.h, from a user's matrix or with a generated convection-diffusion
-// grid.
+// Declares and fills the buffers of csr.h, from a user's matrix or with a convection-diffusion grid.
 #ifndef SPMV_CSR_SOURCE_H
 #define SPMV_CSR_SOURCE_H
 

@@ -28,8 +28,7 @@ bool sl_matrix_read(sl_problem *problem, const char *path, sl_matrix *matrix);
 // The same for a file that must hold `length` numbers in one column or one row. Gives a column.
 bool sl_matrix_read_vector(sl_problem *problem, const char *path, int64_t length, sl_matrix *vector);
 
-// Writes the entries into a row-major floating-point buffer of the same size, and leaves the rest of it
-// alone.
+// Writes the entries into a row-major floating-point buffer of the same size, and touches nothing else.
 void sl_matrix_spread(const sl_matrix *matrix, const sl_buffer *to);
 
 // Writes a buffer as an array file that reads back to the same bits. Leaves no file, and harms none, if it

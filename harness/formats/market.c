@@ -44,11 +44,8 @@ static bool read_place(reader *self, sl_matrix_entry *entry) {
     return true;
 }
 
-static bool refuse_words(const reader *self, const char *wanted) {
-    const sl_market_lines *lines = &self->lines;
-    return sl_market_refuse(lines, "found %d word%s where the banner calls for %s%s", lines->word_count,
-                            lines->word_count == 1 ? "" : "s", wanted,
-                            feof(lines->file) ? "; the file may be cut off" : "");
+static int words_in_entry(const sl_market_header *header) {
+    return header->array ? 1 : 3 - header->pattern;
 }
 
 static bool read_entry(reader *self, sl_matrix_entry *entry) {
@@ -57,9 +54,10 @@ static bool read_entry(reader *self, sl_matrix_entry *entry) {
     static const char *const wanted[] = {"one value a line, column after column",
                                          "a row and a column, with a space between them",
                                          "a row, a column and a value, with spaces between them"};
-    int words = header->array ? 1 : header->pattern ? 2 : 3;
+    int words = words_in_entry(header);
     if (lines->word_count != words)
-        return refuse_words(self, wanted[words - 1]);
+        return sl_market_refuse(lines, "found %d word%s where the banner calls for %s", lines->word_count,
+                                lines->word_count == 1 ? "" : "s", wanted[words - 1]);
     if (!read_place(self, entry))
         return false;
     entry->value = 1;
@@ -87,6 +85,10 @@ static bool read_entries(reader *self, sl_matrix *matrix) {
                                     "the file goes on after the %" PRId64 " entries that its size line "
                                     "promises; correct that line, or remove the rest",
                                     promised);
+        // A file that was cut off may end in the middle of an entry, which is then not the fault to report.
+        if (feof(lines->file) &&
+            (matrix->count + 1 < promised || lines->word_count < words_in_entry(&self->header)))
+            break;
         if (matrix->count == room) {
             room = sl_min(2 * room + 1024, promised);
             if (!sl_entries_reserve(matrix, room, lines->error))
