@@ -71,11 +71,11 @@ static bool check_overlap(sl_problem *problem, fit found) {
                         "no fit found: the best transform leaves most of the first shape outside the "
                         "second image; check that both files show the same shape");
     return found.overlap >= least ||
-           sl_wrong(
-               problem,
-               "no fit found: at best the shapes overlap by %.3f, and `min_overlap` is %g; check `threshold` "
-               "and `invert`, or lower `min_overlap` if the shapes differ",
-               found.overlap, least);
+           sl_wrong(problem,
+                    "no fit found: the aligned shapes overlap by only %.3f, and `min_overlap` is %g; check "
+                    "`threshold` "
+                    "and `invert`, or lower `min_overlap` for shapes that differ or are thin",
+                    found.overlap, least);
 }
 
 static bool check_against_truth(sl_problem *problem, pose a) {

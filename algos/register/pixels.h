@@ -38,7 +38,7 @@ typedef struct {
 } sloped;
 
 // Returns how far the pixel is from the band; unless that is positive, its terms are added to the sums.
-SL_SHARED_CODE float add_terms(placement where, int x, int y, float fixed, sloped warped, bool with_normal,
+SL_SHARED_CODE float add_terms(placement where, int x, int y, float fixed, sloped warped, bool gauss_newton,
                                float *sums) {
     float nearest = fabsf(fixed) < fabsf(warped.value) ? fabsf(fixed) : fabsf(warped.value);
     if (nearest > where.delta)
@@ -47,13 +47,15 @@ SL_SHARED_CODE float add_terms(placement where, int x, int y, float fixed, slope
     // How phi_W changes with each part of a step.
     float rates[PARTS] = {warped.dx * qy - warped.dy * qx, warped.value - warped.dx * qx - warped.dy * qy,
                           warped.dx, warped.dy};
+    // A speck of dirt in one image, or a part that is cut off, must not pull the whole shape towards it.
+    float excess = residual / where.outlier, weight = gauss_newton ? 1 / (1 + excess * excess) : 1;
     sums[ENERGY] += residual * residual;
     sums[PIXELS] += 1;
     sums[SQUARED_RADII] += qx * qx + qy * qy;
     for (int i = 0; i < PARTS; i++) {
-        sums[DESCENT + i] += residual * rates[i];
-        for (int j = 0; with_normal && j <= i; j++)
-            sums[NORMAL + i * (i + 1) / 2 + j] += rates[i] * rates[j];
+        sums[DESCENT + i] += weight * residual * rates[i];
+        for (int j = 0; gauss_newton && j <= i; j++)
+            sums[NORMAL + i * (i + 1) / 2 + j] += weight * rates[i] * rates[j];
     }
     return 0;
 }

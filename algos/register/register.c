@@ -88,7 +88,7 @@ static const sl_outcome outcomes[] = {
 
 SL_ALGORITHM(.summary = "Finds the angle, scale and shift that lay one shape over another",
              .size_help = "N for N x N, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "64,128",
-             .awkward = "sizes=40,45x53; sizes=67x61 pyramid=true", .params = params, .outcomes = outcomes,
+             .awkward = "sizes=40,51x63; sizes=71x67 pyramid=true", .params = params, .outcomes = outcomes,
              .settings_size = sizeof(register_settings), .min_inputs = 2, .max_inputs = 2,
              .inputs_help = "the fixed image D, then the moving image S", .trace = "energy",
              .declare = declare, .fill = fill, .check = register_check, .illustrate = register_illustrate,

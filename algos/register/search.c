@@ -65,7 +65,8 @@ static placement place_pose(const register_settings *settings, pose a, double fa
                        .scale = (float)a.scale,
                        .pivot_x = (float)(settings->pivot.x / factor + from.x),
                        .pivot_y = (float)(settings->pivot.y / factor + from.y),
-                       .delta = (float)settings->delta};
+                       .delta = (float)settings->delta,
+                       .outlier = (float)fmax(settings->delta, settings->reach / factor / 8)};
 }
 
 // The turn and the growth are divided by the mean squared radius, which puts them in pixels like the shift.
