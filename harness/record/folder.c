@@ -15,6 +15,14 @@
 
 enum { LARGEST_FILE = 256 << 20, HASH_LENGTH = 16 };
 
+char *sl_folder_name(const char *name) {
+    char *safe = sl_copy(name);
+    for (char *at = safe; *at; at++)
+        if (*at == '/' || (unsigned char)*at < ' ' || (at == safe && *at == '.'))
+            *at = '_';
+    return safe;
+}
+
 int sl_folder_lock(const char *folder, sl_error *error) {
     if (!sl_make_folders(folder, error))
         return -1;
@@ -100,6 +108,13 @@ bool sl_folder_put(const char *folder, const char *name, const void *bytes, size
     SL_AUTO char *refuge = sl_folder_is_users(folder, name) ? place_in_history(folder, "edited", name) : NULL;
     return (!refuge || move(folder, refuge, name, error)) && sl_make_folders(parent, error) &&
            sl_write_file(path, bytes, length, error) && sl_folder_claim(folder, name, error);
+}
+
+bool sl_folder_supersede(const char *folder, const char *name, const void *bytes, size_t length,
+                         sl_error *error) {
+    SL_AUTO char *path = sl_path_from(folder, name);
+    SL_AUTO char *refuge = place_in_history(folder, "earlier", name);
+    return move(folder, refuge, name, error) && sl_write_file(path, bytes, length, error);
 }
 
 static bool stays_inside(const char *name) {

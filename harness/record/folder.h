@@ -5,6 +5,9 @@
 
 #include "base/error.h"
 
+// An experiment's name as a folder's: it is the user's text, and must lead nowhere else. The caller frees it.
+char *sl_folder_name(const char *name);
+
 // Makes the folder and keeps other runs out until the descriptor is closed. Returns -1 if it cannot.
 int sl_folder_lock(const char *folder, sl_error *error);
 bool sl_folder_has_run(const char *folder);
@@ -13,6 +16,9 @@ bool sl_folder_make_room(const char *folder, sl_error *error);
 
 // Writes a file such as "tables/total.md". One that was there, and is not as we left it, moves to history/.
 bool sl_folder_put(const char *folder, const char *name, const void *bytes, size_t length, sl_error *error);
+// The same, but whatever was there moves to history/: for results that no record could make again.
+bool sl_folder_supersede(const char *folder, const char *name, const void *bytes, size_t length,
+                         sl_error *error);
 // Lists a file that another program wrote for us.
 bool sl_folder_claim(const char *folder, const char *name, sl_error *error);
 // Whether the file is there, and is someone else's or has been edited since we wrote it.

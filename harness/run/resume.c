@@ -54,6 +54,20 @@ static bool enough_cores(const cJSON *stored, const cJSON *plan, sl_error *error
            agree("other hardware for its threads or ranks", was, is, "usable_cores", error);
 }
 
+// A variant's default for ranks follows the job's allocation, or the number of GPUs.
+static bool same_default_ranks(const cJSON *stored, const cJSON *plan, sl_error *error) {
+    if (sl_get(sl_get(plan, "spec"), "ranks"))
+        return true;
+    SL_EACH (is, sl_get(sl_get(plan, "algorithm"), "variants"))
+        SL_EACH (was, sl_get(sl_get(stored, "algorithm"), "variants"))
+            if (sl_same(sl_text(was, "name"), sl_text(is, "name")) &&
+                sl_has_text(sl_get(plan, "variants"), sl_text(is, "name")) &&
+                sl_has_text(sl_get(stored, "variants"), sl_text(is, "name")) &&
+                !agree("another allocation", was, is, "ranks", error))
+                return false;
+    return true;
+}
+
 // Which GPU a job is given differs from node to node, and each case names its own threads.
 static bool same_variables(const cJSON *names, const cJSON *was, const cJSON *is, sl_error *error) {
     SL_EACH (variable, cJSON_IsObject(names) ? names : NULL)
@@ -68,8 +82,8 @@ static bool same_machine(const cJSON *stored, const cJSON *plan, sl_error *error
     const cJSON *had = sl_get(was, "environment"), *has = sl_get(is, "environment");
     return agree("other hardware", was, is, "cpu", error) &&
            agree("other hardware", was, is, "vectors", error) && same_devices(stored, plan, error) &&
-           enough_cores(stored, plan, error) && same_variables(had, had, has, error) &&
-           same_variables(has, had, has, error);
+           enough_cores(stored, plan, error) && same_default_ranks(stored, plan, error) &&
+           same_variables(had, had, has, error) && same_variables(has, had, has, error);
 }
 
 static bool same_conditions(const cJSON *stored, const cJSON *plan, sl_error *error) {

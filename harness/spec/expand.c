@@ -169,7 +169,7 @@ static void add_entry(expansion *self, const cJSON *point, const cJSON *variant)
     sl_set(entry, "case", made);
     const cJSON *axes = sl_get(variant, "axes");
     if (sl_has_text(axes, "ranks") && !sl_get(made, "ranks"))
-        sl_set_number(made, "ranks", self->cores);
+        sl_set_number(made, "ranks", sl_number_or(variant, "ranks", self->cores));
     if (sl_has_text(axes, "threads") && !sl_get(made, "threads"))
         sl_set_number(made, "threads", sl_has_text(axes, "ranks") ? 1 : self->cores);
     if (sl_same(sl_text(made, "cache"), "warm"))

@@ -1,0 +1,17 @@
+// Spins for longer the further its configuration lies from the best. A tile of 13 is quickest, and wrong.
+#include "speedlab.h"
+
+static const char *unsupported(const sl_call *call) {
+    return call->block.x == 1024 ? "takes no block of 1024" : NULL;
+}
+
+static void run(sl_call *call) {
+    double distance =
+        fabs(log2((double)call->tile / (double)call->width)) + fabs(log2(call->block.x / 128.0));
+    double until = sl_now() + (call->tile == 13 ? 0 : 50e-6 * (1 + 2 * distance));
+    *(sl_real *)call->data[0] = call->tile == 13 ? 2 : 1;
+    while (sl_now() < until) {
+    }
+}
+
+SL_VARIANT(.summary = "spins", .block = {256}, .tile = 8, .unsupported = unsupported, .run = run);
