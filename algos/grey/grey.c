@@ -4,12 +4,8 @@
 #include "speedlab_image.h"
 
 static bool declare(sl_problem *problem) {
-    if (problem->input_count) {
-        sl_image *image = problem->loaded = sl_keep(problem, 1, sizeof *image);
-        if (!image || !sl_image_read(problem, problem->inputs[0], image))
-            return false;
-        sl_set_size(problem, image->width, image->height);
-    }
+    if (problem->input_count && !sl_image_load(problem))
+        return false;
     int64_t rows = problem->height, columns = problem->width;
     problem->buffers[RGBA] = (sl_buffer){"RGBA", SL_INPUT, SL_UINT8, rows, 4 * columns, SL_BY_ROWS};
     problem->buffers[GREY] = (sl_buffer){"grey", SL_OUTPUT, SL_UINT8, rows, columns, SL_BY_ROWS};

@@ -14,10 +14,9 @@ enum { GRAIN_STREAM = 100, CHOICE_STREAM, NOISE_STREAM, PHASE_STREAM, WHITE = 25
 int heat_load(sl_problem *problem) {
     if (!problem->input_count)
         return 1;
-    sl_image *image = problem->loaded = sl_keep(problem, 1, sizeof *image);
-    if (!image || !sl_image_read(problem, problem->inputs[0], image))
+    const sl_image *image = sl_image_load(problem);
+    if (!image)
         return 0;
-    sl_set_size(problem, image->width, image->height);
     return sl_param_flag(problem, "colour") ? image->channels : 1;
 }
 

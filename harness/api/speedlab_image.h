@@ -29,6 +29,10 @@ static inline bool sl_has_alpha(int channels) {
 // Reads a file upright, with the channels that it has. The pixels live as long as the problem.
 bool sl_image_read(sl_problem *problem, const char *path, sl_image *image);
 
+// For the `declare` of an algorithm that takes one image: reads it into `problem->loaded` and sets the size.
+// NULL, with the cause recorded, if that fails.
+const sl_image *sl_image_load(sl_problem *problem);
+
 // One channel of a pixel: as it is, and laid over `background` where the pixel is transparent.
 double sl_image_level(const sl_image *image, int64_t pixel, int channel);
 double sl_image_over(const sl_image *image, int64_t pixel, int channel, double background);

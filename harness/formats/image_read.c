@@ -76,6 +76,14 @@ bool sl_image_read(sl_problem *problem, const char *path, sl_image *image) {
     return decoded;
 }
 
+const sl_image *sl_image_load(sl_problem *problem) {
+    sl_image *image = sl_keep(problem, 1, sizeof *image);
+    if (!image || !sl_image_read(problem, problem->inputs[0], image))
+        return NULL;
+    sl_set_size(problem, image->width, image->height);
+    return problem->loaded = image;
+}
+
 double sl_image_level(const sl_image *image, int64_t pixel, int channel) {
     return sl_element(image->type, image->pixels, pixel * image->channels + channel);
 }

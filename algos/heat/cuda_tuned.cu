@@ -1,0 +1,216 @@
+// Many steps for each launch, in registers. A block loads a tile with a halo as wide as the steps that it
+// will take, and only the middle is still right at the end. A thread owns a patch of the tile: it gets the
+// columns beside it by shuffles and the rows above and below through shared memory, with one barrier a step.
+// The limit is arithmetic, a little over four instructions a value and step, times the share that the halo
+// adds.
+#include "heat.h"
+#include "speedlab_cuda.h"
+
+enum { WARP = 32, MOST_WARPS = 16, WIDEST_HALO = 48 };
+
+typedef struct {
+    int width, height, channels;
+    int halo, steps;
+    int tiles_across;
+    bool packed; // every row starts at a multiple of 16 bytes, and has one channel
+    sl_real rate;
+} pass;
+
+template <int PACKS, int ROWS> struct patch {
+    enum { COLUMNS = PACKS * SL_PACK };
+    sl_real at[ROWS][COLUMNS];
+    int left, top; // in the image
+
+    __device__ sl_pack pack(int y, int index) const {
+        sl_pack values;
+#pragma unroll
+        for (int lane = 0; lane < SL_PACK; lane++)
+            values.at[lane] = at[y][index * SL_PACK + lane];
+        return values;
+    }
+
+    static __device__ void unpack(sl_real *row, const sl_pack *packs, int stride) {
+#pragma unroll
+        for (int index = 0; index < PACKS; index++) {
+            sl_pack values = packs[index * stride];
+#pragma unroll
+            for (int lane = 0; lane < SL_PACK; lane++)
+                row[index * SL_PACK + lane] = values.at[lane];
+        }
+    }
+
+    __device__ void load(const sl_real *__restrict__ from, const pass &how) {
+        const sl_real *rows[ROWS];
+#pragma unroll
+        for (int y = 0; y < ROWS; y++)
+            rows[y] = from + heat_mirror(top + y, how.height) * (how.width * how.channels);
+        if (how.packed && left >= 0 && left + COLUMNS <= how.width) {
+#pragma unroll
+            for (int y = 0; y < ROWS; y++)
+                unpack(at[y], (const sl_pack *)(rows[y] + left), 1);
+            return;
+        }
+#pragma unroll
+        for (int x = 0; x < COLUMNS; x++) {
+            int column = (int)heat_mirror(left + x, how.width) * how.channels;
+#pragma unroll
+            for (int y = 0; y < ROWS; y++)
+                at[y][x] = rows[y][column];
+        }
+    }
+
+    // Keeps what lies in [first, last) of the image. Halos are whole packs, so a pack is all in or all out.
+    __device__ void store(sl_real *__restrict__ to, const pass &how, int2 first, int2 last) const {
+#pragma unroll
+        for (int y = 0; y < ROWS; y++) {
+            if (top + y < first.y || top + y >= last.y)
+                continue;
+            sl_real *row = to + (int64_t)(top + y) * (how.width * how.channels);
+#pragma unroll
+            for (int x = 0; x < COLUMNS; x++) {
+                bool kept = left + x >= first.x && left + x < last.x;
+                if (kept && !how.packed)
+                    row[(left + x) * how.channels] = at[y][x];
+                else if (kept && x % SL_PACK == 0)
+                    *(sl_pack *)(row + left + x) = pack(y, x / SL_PACK);
+            }
+        }
+    }
+
+    // A pixel's upper and left neighbours are the right and lower ones of the pixel above and to its left, so
+    // each such pair is added once. The tile's outermost values take any neighbour, and spoil only the halo.
+    __device__ void step(const sl_pack *above, const sl_pack *below, sl_real rate) {
+        sl_real beyond[COLUMNS], upper[COLUMNS + 1];
+        unpack(beyond, above, WARP);
+#pragma unroll
+        for (int x = 0; x < COLUMNS; x++)
+            upper[x] = beyond[x] + (x ? at[0][x - 1] : __shfl_up_sync(~0u, at[0][COLUMNS - 1], 1));
+#pragma unroll
+        for (int y = 0; y < ROWS; y++) {
+            if (y == ROWS - 1)
+                unpack(beyond, below, WARP);
+            const sl_real *next = y + 1 < ROWS ? at[y + 1] : beyond;
+            sl_real lower[COLUMNS + 1];
+            lower[0] = y + 1 < ROWS ? at[y][0] + __shfl_up_sync(~0u, next[COLUMNS - 1], 1) : 0;
+#pragma unroll
+            for (int x = 1; x <= COLUMNS; x++)
+                lower[x] = next[x - 1] + (x < COLUMNS ? at[y][x] : __shfl_down_sync(~0u, at[y][0], 1));
+#pragma unroll
+            for (int x = 0; x < COLUMNS; x++) {
+                at[y][x] += rate * (upper[x] + lower[x + 1] - 4 * at[y][x]);
+                upper[x] = lower[x];
+            }
+        }
+    }
+};
+
+// Each warp's first and last rows, twice over: a fast warp may post the next step's while a slow one still
+// reads.
+static __host__ __device__ int edge_packs(int packs, int warps) {
+    return 2 * 2 * warps * packs * WARP;
+}
+
+template <int PACKS, int ROWS>
+static __global__ void __launch_bounds__(MOST_WARPS *WARP)
+    take_steps(const sl_real *__restrict__ from, sl_real *__restrict__ to, pass how) {
+    SL_DYNAMIC_SHARED(sl_pack, edges);
+    patch<PACKS, ROWS> mine;
+    const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
+    const int channel = blockIdx.x % how.channels, tile = blockIdx.x / how.channels;
+    const int2 kept = {WARP * mine.COLUMNS - 2 * how.halo, warps * ROWS - 2 * how.halo};
+    const int2 first = {tile % how.tiles_across * kept.x, tile / how.tiles_across * kept.y};
+    mine.left = first.x - how.halo + lane * mine.COLUMNS;
+    mine.top = first.y - how.halo + warp * ROWS;
+    mine.load(from + channel, how);
+
+    const int row = PACKS * WARP, own = 2 * warp * row;
+    const int above = warp > 0 ? own - row : own, below = warp + 1 < warps ? own + 2 * row : own + row;
+#pragma unroll 1
+    for (int done = 0; done < how.steps; done++) {
+        sl_pack *posted = edges + done % 2 * (edge_packs(PACKS, warps) / 2) + lane;
+#pragma unroll
+        for (int index = 0; index < PACKS; index++) {
+            posted[own + index * WARP] = mine.pack(0, index);
+            posted[own + row + index * WARP] = mine.pack(ROWS - 1, index);
+        }
+        __syncthreads();
+        mine.step(posted + above, posted + below, how.rate);
+    }
+    mine.store(to + channel, how, first,
+               int2{min(first.x + kept.x, how.width), min(first.y + kept.y, how.height)});
+}
+
+typedef struct {
+    int packs, rows; // of a thread's patch
+    void (*kernel)(const sl_real *, sl_real *, pass);
+} patch_shape;
+
+// Small patches spread a small image over all multiprocessors; large ones waste less on the halo.
+static const patch_shape shapes[] = {{1, 8, take_steps<1, 8>}, {2, 10, take_steps<2, 10>}};
+
+typedef struct {
+    const patch_shape *shape;
+    int warps, halo;
+    int64_t tiles_across, tiles;
+    double cycles;
+} tiling;
+
+// A wider halo saves launches and trips to memory, and costs arithmetic; and a last wave of tiles takes as
+// long as a full one. The constants are rough, and only the ranking matters.
+static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int warps, int halo) {
+    const double launch_cycles = 3500, latency_cycles = 1500, barrier_cycles = 80, bytes_per_cycle = 32;
+    const heat_settings *heat = heat_of(call);
+    int columns = shape->packs * SL_PACK, wide = WARP * columns - 2 * halo,
+        high = warps * shape->rows - 2 * halo;
+    tiling plan = {shape, warps, halo, 0, 0, INFINITY};
+    if (wide <= 0 || high <= 0 ||
+        edge_packs(shape->packs, warps) * sizeof(sl_pack) > sl_cuda_device()->shared_per_block)
+        return plan;
+    plan.tiles_across = sl_divide_up(call->width, wide);
+    plan.tiles = plan.tiles_across * sl_divide_up(call->rows, high) * heat->channels;
+    double waves = sl_divide_up(plan.tiles, sl_cuda_device()->multiprocessors);
+    double instructions = shape->rows * (4.25 * shape->packs * 4 + 2) + 20;
+    double step = sl_divide_up(warps, 4) * instructions + barrier_cycles;
+    double trip = latency_cycles +
+                  (WARP * columns * warps * shape->rows + wide * high) * sizeof(sl_real) / bytes_per_cycle;
+    if (plan.tiles <= INT32_MAX)
+        plan.cycles =
+            sl_divide_up(heat->steps, halo) * (launch_cycles + waves * trip) + waves * heat->steps * step;
+    return plan;
+}
+
+static tiling best_tiling(const sl_call *call) {
+    tiling best = {shapes, 0, 0, 0, 0, INFINITY};
+    for (const patch_shape &shape : shapes)
+        for (int warps = 1; warps <= MOST_WARPS; warps++)
+            for (int halo = 4; halo <= WIDEST_HALO && halo < call->tile + 4; halo += 4) {
+                tiling plan = rate_tiling(call, &shape, warps, halo);
+                best = plan.cycles < best.cycles ? plan : best;
+            }
+    return best;
+}
+
+static const char *unsupported(const sl_call *call) {
+    if (sl_max(heat_of(call)->columns, call->height) > 1 << 30)
+        return "counts rows and columns in 32 bits; use a squarer image";
+    return heat_explicit_only(call);
+}
+
+static void run(sl_call *call) {
+    const heat_settings *heat = heat_of(call);
+    tiling plan = best_tiling(call);
+    const sl_real *from = (const sl_real *)call->data[START];
+    bool packed = heat->channels == 1 && call->width % SL_PACK == 0;
+    pass how = {(int)call->width,       (int)call->rows, heat->channels,     plan.halo, 0,
+                (int)plan.tiles_across, packed,          (sl_real)heat->rate};
+    for (int64_t left = heat->steps; left > 0 && !sl_failed(call); left -= how.steps) {
+        how.steps = (int)sl_min(left, plan.halo);
+        sl_real *to = heat_target(call, (left - 1) / plan.halo);
+        SL_LAUNCH(call, plan.shape->kernel, (unsigned)plan.tiles, plan.warps * WARP,
+                  edge_packs(plan.shape->packs, plan.warps) * sizeof(sl_pack), from, to, how);
+        from = to;
+    }
+}
+
+SL_VARIANT(.summary = "tiles in registers, up to `tile` steps for each launch", .traits = SL_STAGES_DATA,
+           .tile = WIDEST_HALO, .unsupported = unsupported, .workspace = heat_spare_image, .run = run);

@@ -1,0 +1,113 @@
+// A thread filters 16 x 8 pixels in registers, two pixels to an instruction. Hopper has minima and maxima of
+// two 16-bit halves but emulates those of four bytes; so a pixel is the high byte of a half, and whatever
+// lies in the low byte cannot change which pixel wins. The limit is integer arithmetic, about nine
+// instructions a pixel.
+#include "median.h"
+#include "speedlab_cuda.h"
+
+typedef unsigned lanes;
+
+static __device__ __forceinline__ lanes least(lanes a, lanes b) {
+    return __vminu2(a, b);
+}
+
+static __device__ __forceinline__ lanes most(lanes a, lanes b) {
+    return __vmaxu2(a, b);
+}
+
+#include "network.h"
+
+enum { WORDS = 4, BYTES = 4 * WORDS, ROWS = 8, MOST_THREADS = 256 };
+
+// Rows beyond the picture or the piece's halo are never needed, so any row will do for them.
+static __device__ const uint8_t *row_near(const median_piece &piece, int64_t y) {
+    return piece.from + sl_min(sl_max(y, piece.top), sl_min(piece.bottom, piece.rows)) * piece.columns;
+}
+
+// Rows y + 1 and y + 2 come first for an even y and for the odd y after it, so the two share their work.
+static __device__ __forceinline__ lanes median_in(const sorted *rows, int y) {
+    return y % 2 ? median_of_rows(rows[y], rows[y + 1], rows[y + 2])
+                 : median_of_rows(rows[y + 1], rows[y + 2], rows[y]);
+}
+
+// One channel, and rows that start at a multiple of 16 bytes.
+static __global__ void __launch_bounds__(MOST_THREADS) filter_words(median_piece piece) {
+    SL_GRID_STRIDE_Y (strip, sl_divide_up(piece.rows, ROWS))
+        SL_GRID_STRIDE (column, piece.columns / BYTES) {
+            const int64_t left = column * BYTES, top = strip * ROWS;
+            const bool first = left == 0, last = left + BYTES == piece.columns;
+            unsigned in[ROWS + 2][WORDS + 2], out[ROWS][WORDS];
+#pragma unroll
+            for (int y = 0; y < ROWS + 2; y++) {
+                const unsigned *words = (const unsigned *)(row_near(piece, top + y - 1) + left);
+                uint4 own = __ldg((const uint4 *)words);
+                in[y][0] = first ? 0 : __ldg(words - 1);
+                in[y][1] = own.x, in[y][2] = own.y, in[y][3] = own.z, in[y][4] = own.w;
+                in[y][WORDS + 1] = last ? 0 : __ldg(words + WORDS);
+            }
+#pragma unroll
+            for (int x = 0; x < WORDS; x++) {
+                sorted even[ROWS + 2], odd[ROWS + 2]; // around bytes 0 and 2 of the word, and around 1 and 3
+#pragma unroll
+                for (int y = 0; y < ROWS + 2; y++) {
+                    unsigned word = in[y][x + 1];
+                    even[y] = sort_three(word, word << 8, __funnelshift_l(in[y][x], word, 16));
+                    odd[y] = sort_three(word, word << 8, __funnelshift_r(word, in[y][x + 2], 8));
+                }
+                const unsigned copied = x == 0 && first ? 0xffu : x == WORDS - 1 && last ? 0xff000000u : 0;
+#pragma unroll
+                for (int y = 0; y < ROWS; y++)
+                    out[y][x] = (__byte_perm(median_in(even, y), median_in(odd, y), 0x7351) & ~copied) |
+                                (in[y + 1][x + 1] & copied);
+            }
+#pragma unroll
+            for (int y = 0; y < ROWS; y++)
+                if (top + y < piece.rows)
+                    *(uint4 *)(piece.to + (top + y) * piece.columns + left) =
+                        uint4{out[y][0], out[y][1], out[y][2], out[y][3]};
+            if (top == piece.top || (piece.bottom < piece.rows && piece.bottom < top + ROWS))
+                for (int64_t y = top; y < sl_min(top + ROWS, piece.rows); y++)
+                    if (y == piece.top || y == piece.bottom)
+                        *(uint4 *)(piece.to + y * piece.columns + left) =
+                            *(const uint4 *)(row_near(piece, y) + left);
+        }
+}
+
+// Any image: a thread filters a column of single bytes.
+static __global__ void __launch_bounds__(MOST_THREADS) filter_bytes(median_piece piece) {
+    SL_GRID_STRIDE_Y (strip, sl_divide_up(piece.rows, ROWS))
+        SL_GRID_STRIDE (x, piece.columns) {
+            const int64_t top = strip * ROWS;
+            const int gap = x >= piece.gap && x < piece.columns - piece.gap ? piece.gap : 0;
+            sorted rows[ROWS + 2];
+            uint8_t own[ROWS + 2];
+#pragma unroll
+            for (int y = 0; y < ROWS + 2; y++) {
+                const uint8_t *centre = row_near(piece, top + y - 1) + x;
+                own[y] = __ldg(centre);
+                rows[y] = sort_three(__ldg(centre - gap), own[y], __ldg(centre + gap));
+            }
+#pragma unroll
+            for (int y = 0; y < ROWS; y++)
+                if (top + y < piece.rows)
+                    piece.to[(top + y) * piece.columns + x] =
+                        median_on_border(&piece, x, top + y) ? own[y + 1] : (uint8_t)median_in(rows, y);
+        }
+}
+
+static void run(sl_call *call) {
+    median_piece piece = median_piece_of(call);
+    int64_t strips = sl_divide_up(piece.rows, ROWS);
+    if (piece.gap == 1 && piece.columns % BYTES == 0 && sl_is_aligned(piece.from) &&
+        sl_is_aligned(piece.to)) {
+        SL_LAUNCH(call, filter_words, sl_grid_2d(call, piece.columns / BYTES, strips), sl_block(call), 0,
+                  piece);
+        return;
+    }
+    if (call->first)
+        sl_note(call, "a byte at a time, as the image has colour or its width is no multiple of 16");
+    SL_LAUNCH(call, filter_bytes, sl_grid_2d(call, piece.columns, strips), sl_block(call), 0, piece);
+}
+
+SL_VARIANT(.summary = "sorted rows in registers, by packed minima and maxima",
+           .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA, .block = {32, 4}, .run = run);
