@@ -2,6 +2,8 @@
 #include "speedlab.h"
 
 static bool declare(sl_problem *problem) {
+    if (problem->input_count)
+        sl_set_size(problem, 16, 0);
     problem->buffers[0] = (sl_buffer){"one", SL_OUTPUT, SL_REAL, 1, 1};
     problem->flops = (double)problem->size[0];
     return true;
@@ -13,4 +15,4 @@ static bool check(sl_problem *problem) {
 }
 
 SL_ALGORITHM(.summary = "Is fastest when the tile equals the size, in blocks of 128", .sizes = "16",
-             .declare = declare, .check = check);
+             .min_inputs = 1, .max_inputs = 1, .declare = declare, .check = check);

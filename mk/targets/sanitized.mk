@@ -1,0 +1,11 @@
+# `make test-sanitized`: the tests under AddressSanitizer and UBSan, in a build of their own, without CUDA.
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+.PHONY: test-sanitized run-sanitized-tests
+test-sanitized:
+	@$(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' WITHOUT='$(sort cuda $(WITHOUT))' \
+	  VECTORS= run-sanitized-tests
+
+run-sanitized-tests: test-programs
+	@scripts/run-sanitized.sh $(abspath $(BUILD))/findings scripts/run-tests.sh $(TEST_PROGRAMS)

@@ -1,0 +1,186 @@
+// `speedlab compare`, on stored runs whose times are made up, and on specs that it runs itself.
+#include "support/support.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *fields; // of the case, as JSON
+    const char *status;
+    double seconds, spread; // the rounds lie evenly over seconds * (1 ± spread)
+    double transfer;        // added to the total
+} made_up;
+
+#define NAIVE "\"variant\": \"naive\""
+#define TUNED "\"variant\": \"tuned\""
+
+static void store(const char *folder, const char *cpu, int rounds, const made_up *cases) {
+    SL_AUTO char *entries = sl_copy("");
+    SL_AUTO char *lines = sl_copy("");
+    for (int id = 0; cases[id].fields; id++) {
+        const made_up *each = &cases[id];
+        sl_append(&entries,
+                  "%s{\"id\": \"%d\", \"case\": {%s, \"algorithm\": \"toy\", \"backend\": \"cuda\", "
+                  "\"size\": \"8\"}}",
+                  id ? ", " : "", id, each->fields);
+        for (int round = 1; round <= rounds; round++) {
+            double seconds = each->seconds * (1 + each->spread * (2.0 * round - 1 - rounds) / (rounds - 1));
+            sl_append(&lines,
+                      "{\"case\": \"%d\", \"round\": %d, \"status\": \"%s\", \"reason\": \"because\", "
+                      "\"samples\": {\"compute\": [%g], \"total\": [%g]}}\n",
+                      id, round, each->status, seconds, seconds + each->transfer);
+        }
+    }
+    write_text(keep_text(sl_path_from(folder, "cases.jsonl")), lines);
+    write_text(keep_text(sl_path_from(folder, "run.json")),
+               keep_text(sl_format(
+                   "{\"format\": 1, \"spec\": {\"name\": \"toy\"}, \"algorithm\": {\"name\": \"toy\"}, "
+                   "\"machine\": {\"cpu\": \"%s\"}, \"cases\": [%s]}",
+                   cpu, entries)));
+}
+
+#define STORE(folder, ...) store(folder, "a CPU", 6, (const made_up[]){__VA_ARGS__, {0}})
+
+static const cJSON *changes(outcome result, int status) {
+    expect_status(result, status);
+    return sl_get(keep_json(cJSON_Parse(result.out)), "changes");
+}
+
+#define COMPARED(status) changes(SPEEDLAB("compare", "old", "new", "--json"), status)
+
+TEST(a_slowdown_fails_only_beyond_both_threshold_and_noise) {
+    static const struct {
+        double seconds, spread;
+        const char *verdict;
+    } trials[] = {
+        {1.25, 0.01, "slower"}, {1.05, 0.01, "unchanged"}, {1.25, 0.3, "undecided"}, {0.5, 0.01, "faster"}};
+    STORE("old", {NAIVE, "ok", 1, 0.01});
+    for (size_t i = 0; i < SL_LENGTH(trials); i++) {
+        STORE("new", {NAIVE, "ok", trials[i].seconds, trials[i].spread});
+        const cJSON *row = ROW(COMPARED(i == 0), "verdict", trials[i].verdict);
+        assert_float_equal(sl_number(row, "ratio"), trials[i].seconds, 1e-4);
+        assert_true(sl_number(row, "ratio_lo") < trials[i].seconds &&
+                    trials[i].seconds < sl_number(row, "ratio_hi"));
+    }
+}
+
+TEST(the_threshold_is_the_users) {
+    STORE("old", {NAIVE, "ok", 1, 0.01});
+    STORE("new", {NAIVE, "ok", 1.25, 0.01});
+    expect_status(SPEEDLAB("compare", "old", "new/run.json", "--threshold", "30%"), 0);
+    outcome result = SPEEDLAB("compare", "old", "new", "--threshold=2.5");
+    expect_status(result, 1);
+    expect_contains(result.out, "1.250  1.235 to 1.265    slower");
+}
+
+TEST(too_few_rounds_decide_nothing) {
+    store("old", "a CPU", 3, (const made_up[]){{NAIVE, "ok", 1, 0.01}, {0}});
+    store("new", "a CPU", 3, (const made_up[]){{NAIVE, "ok", 2, 0.01}, {0}});
+    ROW(COMPARED(0), "verdict", "undecided");
+}
+
+TEST(slower_transfers_count_too) {
+    STORE("old", {NAIVE, "ok", 1, 0.01, 1});
+    STORE("new", {NAIVE, "ok", 1, 0.01, 2});
+    ROW(COMPARED(1), "clock", "total", "verdict", "slower");
+    ROW(COMPARED(1), "clock", "compute", "verdict", "unchanged");
+}
+
+TEST(a_case_that_is_no_longer_ok_fails) {
+    STORE("old", {NAIVE, "ok", 1}, {TUNED, "ok", 1});
+    for (const char *const *status = WORDS("wrong", "failed", "timeout", "skipped"); *status; status++) {
+        STORE("new", {NAIVE, "ok", 1}, {TUNED, *status});
+        ROW(COMPARED(1), "verdict", "no longer ok", "status", *status, "reason", "because");
+        ROW(changes(SPEEDLAB("compare", "new", "old", "--json"), 0), "verdict", "now ok");
+    }
+}
+
+TEST(cases_are_paired_only_where_there_is_no_doubt) {
+    STORE("old", {NAIVE ", \"block\": \"64\"", "ok", 1}, {NAIVE ", \"block\": \"128\"", "ok", 2},
+          {TUNED ", \"block\": \"64\"", "ok", 3});
+    STORE("new", {TUNED ", \"block\": \"256\"", "ok", 3}, {NAIVE ", \"block\": \"128\"", "ok", 2},
+          {NAIVE ", \"block\": \"256\"", "ok", 9});
+    const cJSON *rows = COMPARED(0);
+    ROW(rows, "case", "cuda/naive 8 block=64", "verdict", "only in old");
+    ROW(rows, "case", "cuda/naive 8 block=128", "verdict", "unchanged");
+    ROW(rows, "case", "cuda/naive 8 block=256", "verdict", "only in new");
+    ROW(rows, "case", "cuda/tuned 8 block=64 -> block=256", "verdict", "unchanged");
+}
+
+TEST(another_machine_gets_a_warning) {
+    STORE("old", {NAIVE, "ok", 1});
+    expect_lacks(SPEEDLAB("compare", "old", "old").err, "warning");
+    store("new", "Z80", 6, (const made_up[]){{NAIVE, "ok", 1}, {0}});
+    expect_contains(SPEEDLAB("compare", "old", "new").err,
+                    "the machines differ (cpu was a CPU, and is now Z80)");
+}
+
+TEST(what_cannot_be_compared_is_refused) {
+    STORE("old", {NAIVE, "ok", 1});
+    STORE("new", {NAIVE ", \"size\": \"9\"", "ok", 1});
+    write_text("empty/a.json", "{\"algorithm\": \"faulty\"}");
+    static const char *const trials[][3] = {{"new", "--json", "no case in common"},
+                                            {"empty", "--json", "empty holds no run"},
+                                            {"nowhere", "--json", "nowhere holds no run"},
+                                            {"empty/a.json", "--json", "give two specs"},
+                                            {"old", "old", "needs two"},
+                                            {"old", "--threshold=-1", "--threshold: -1"},
+                                            {"old", "--set=sizes=1", "--set is for two specs"}};
+    for (size_t i = 0; i < SL_LENGTH(trials); i++) {
+        outcome result = SPEEDLAB("compare", "old", trials[i][0], trials[i][1]);
+        expect_status(result, 2);
+        expect_contains(result.err, trials[i][2]);
+    }
+    expect_status(SPEEDLAB("compare", "faulty", "valley"), 2);
+    assert_false(sl_exists("reports"));
+}
+
+static void write_spinner(const char *path, const char *params) {
+    write_text(path, keep_text(sl_format(
+                         "{\"algorithm\": \"faulty\", \"backends\": \"serial/broken\", \"sizes\": 1, "
+                         "\"iterations\": 5, \"rounds\": 1, \"params\": {%s}}",
+                         params)));
+}
+
+TEST(two_specs_are_run_in_alternation_and_stored) {
+    write_spinner("a.json", "\"microseconds\": 200");
+    write_spinner("b.json", "\"microseconds\": 800");
+    outcome result = SPEEDLAB("compare", "a.json", "b.json", "--json", "--out", ".");
+    ROW(changes(result, 1), "verdict", "slower");
+    expect_contains(result.err, "b: round 2");
+    const cJSON *row = ROW(read_csv("new/results.csv"), "microseconds", "800");
+    assert_true(cell_number(row, "rounds") >= 10 &&
+                cell_number(row, "samples") == 5 * cell_number(row, "rounds"));
+    ROW(changes(SPEEDLAB("compare", "b.json", "a.json", "--json", "--set", "rounds=20", "--set",
+                         "iterations=100"),
+                0),
+        "verdict", "faster");
+    write_spinner("b.json", "\"fault\": \"wrong\"");
+    ROW(changes(SPEEDLAB("compare", "a.json", "b.json", "--json"), 1), "verdict", "no longer ok");
+}
+
+// At a threshold of 0 nothing is ever "unchanged", so a spec against itself stays undecided or is a false
+// alarm.
+TEST(an_undecided_case_gets_more_rounds) {
+    write_spinner("a.json", "\"microseconds\": 200");
+    outcome result = SPEEDLAB("compare", "a.json", "a.json", "--json", "--threshold", "0", "--out", ".");
+    if (!strstr(result.out, "undecided"))
+        skip();
+    ROW(read_csv("old/results.csv"), "rounds", "40", "samples", "200");
+    ROW(read_csv("new/results.csv"), "rounds", "40", "samples", "200");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(a_slowdown_fails_only_beyond_both_threshold_and_noise),
+        IN_SCRATCH(the_threshold_is_the_users),
+        IN_SCRATCH(too_few_rounds_decide_nothing),
+        IN_SCRATCH(slower_transfers_count_too),
+        IN_SCRATCH(a_case_that_is_no_longer_ok_fails),
+        IN_SCRATCH(cases_are_paired_only_where_there_is_no_doubt),
+        IN_SCRATCH(another_machine_gets_a_warning),
+        IN_SCRATCH(what_cannot_be_compared_is_refused),
+        IN_SCRATCH(two_specs_are_run_in_alternation_and_stored),
+        IN_SCRATCH(an_undecided_case_gets_more_rounds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

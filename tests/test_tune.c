@@ -1,0 +1,71 @@
+// `speedlab tune`, on a variant whose best configuration is known.
+#include "support/support.h"
+
+TEST(the_usual_candidates_find_the_best_for_each_size) {
+    outcome result = SPEEDLAB("tune", "valley", "--set", "sizes=16,32");
+    expect_status(result, 0);
+    expect_contains(result.out,
+                    "serial/spin 16: 100 configurations, 10 skipped\n  winner   block=128 tile=16 ");
+    expect_contains(result.out, "default  block=256 tile=8 ");
+    expect_contains(result.out, "x over the default");
+    const cJSON *rows = read_csv("reports/valley-tune/tune.csv");
+    ROW(rows, "size", "32", "place", "winner", "block", "128", "tile", "32");
+    assert_true(COUNT_ROWS(rows, "size", "32", "place", "first heat") >= 80);
+    expect_contains(sl_text(ROW(rows, "size", "16", "block", "1024", "tile", "8"), "reason"),
+                    "no block of 1024");
+}
+
+TEST(the_written_spec_runs_just_the_winners_from_anywhere) {
+    write_text("specs/data", "anything");
+    write_text("specs/a.json",
+               "{\"algorithm\": \"valley\", \"tile\": [2, 16, 64], \"seed\": 5, \"iterations\": 30, "
+               "\"cases\": [{\"inputs\": \"data\"}, {\"sizes\": 64, \"iterations\": 36}]}");
+    expect_status(SPEEDLAB("tune", "specs/a.json", "--out", "out"), 0);
+    expect_status(SPEEDLAB("run", "out/tuned.json", "--no-report"), 0);
+    const cJSON *rows = read_csv("reports/a-tuned/results.csv");
+    assert_int_equal(cJSON_GetArraySize(rows), 2);
+    ROW(rows, "input", "data", "tile", "16", "block", "256", "seed", "5", "samples", "30");
+    ROW(rows, "size", "64", "tile", "64", "samples", "36");
+}
+
+TEST(equal_configurations_are_tied) {
+    outcome result = SPEEDLAB("tune", "valley", "--set", "tile=8,32,65536", "--out", "out");
+    expect_contains(result.out, "\n  tied     block=256 tile=");
+    ROW(read_csv("out/tune.csv"), "tile", "65536", "place", "first heat");
+}
+
+TEST(a_wrong_answer_never_wins_and_fails_the_command) {
+    outcome result = SPEEDLAB("tune", "valley", "--set", "tile=13,16", "--out", "out");
+    expect_status(result, 1);
+    expect_contains(result.out, "winner   block=256 tile=16");
+    expect_contains(result.out, "wrong: the answer is not 1");
+    ROW(read_csv("out/tune.csv"), "tile", "13", "status", "wrong", "compute_s", "");
+}
+
+TEST(an_earlier_result_moves_to_history) {
+    write_text("out/tuned.json", "earlier");
+    expect_status(SPEEDLAB("tune", "valley", "--set", "tile=16", "--out", "out"), 0);
+    assert_string_equal(read_text("out/history/earlier/tuned.json"), "earlier");
+}
+
+TEST(nothing_to_tune_is_said_before_anything_runs) {
+    outcome result = SPEEDLAB("tune", "faulty", "--only", "serial");
+    expect_status(result, 2);
+    expect_contains(result.err, "nothing to tune");
+    result = SPEEDLAB("tune", "valley", "--set", "sizes=1e14", "--only", "spni");
+    expect_status(result, 2);
+    expect_contains(result.err, "did you mean \"spin\"");
+    assert_false(sl_exists("reports"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_usual_candidates_find_the_best_for_each_size),
+        IN_SCRATCH(the_written_spec_runs_just_the_winners_from_anywhere),
+        IN_SCRATCH(equal_configurations_are_tied),
+        IN_SCRATCH(a_wrong_answer_never_wins_and_fails_the_command),
+        IN_SCRATCH(an_earlier_result_moves_to_history),
+        IN_SCRATCH(nothing_to_tune_is_said_before_anything_runs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
