@@ -75,6 +75,7 @@ TEST(a_messy_file_reads_like_a_clean_one) {
         "%%matrixmarket MATRIX Coordinate REAL General\n2 2 2\n1 1 1.5\n2 2 -200\n",
         "\n% by hand\n %MatrixMarket  matrix\tcoordinate double general \n2 2 2\n1 1 1.5\n2 2 -200\n",
         GENERAL "%\n\n% caf\xe9\n  2\t2  2 \n\n1 1 1.5 % first\n% then\n \t\n2 2 -200\n\n\n",
+        GENERAL "2 2 2\n1\u00a01\u00a01.5\n2 2 -200\n",
         GENERAL "2 2 2\n1 1 0.15D+01\n2 2 -2d2\n",
         GENERAL "2 2 2\n01 +1 +15E-001\n2 2 -0.2+003\n",
         GENERAL "2.0e+00 2.0e+00 2.0e+00\n1.0e+00 1.0e+00 1.5e+00\n2.0e+00 2.0e+00 -2.0e+02\n",

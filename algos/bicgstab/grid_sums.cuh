@@ -18,7 +18,7 @@ typedef struct {
 static __device__ inline void arrive_and_wait(unsigned *arrivals, unsigned everyone) {
 #if __CUDA_ARCH__ >= 700
     asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(arrivals) : "memory");
-    unsigned seen;
+    unsigned seen = 0;
     do
         asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
     while (seen < everyone);

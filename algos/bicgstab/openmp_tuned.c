@@ -35,7 +35,8 @@ static void team_meet(const team *member) {
 
 static void team_sum(team *member, double *values, int count) {
     contribution *set = member->contributions + (size_t)(member->sums_made++ % 2) * (size_t)member->size;
-    memcpy(set[member->number].terms, values, (size_t)count * sizeof *values);
+    for (int i = 0; i < count; i++)
+        set[member->number].terms[i] = values[i];
     team_meet(member);
     for (int i = 0; i < count; i++) {
         values[i] = 0;
@@ -100,21 +101,19 @@ static int64_t first_row_of(const sl_call *call, int number, int size) {
     return low;
 }
 
-static size_t lay_out(const sl_call *call, void *memory, fused_system *the, contribution **contributions) {
-    sl_layout layout = {memory};
-    *the = fused_lay_out(call, &layout);
-    *contributions = sl_place(&layout, 2 * (int64_t)call->threads, sizeof **contributions);
+static size_t vector_bytes(const sl_call *call) {
+    sl_layout layout = {NULL};
+    fused_lay_out(call, &layout);
     return layout.used;
 }
 
 static size_t workspace(const sl_call *call) {
-    return lay_out(call, NULL, &(fused_system){0}, &(contribution *){NULL});
+    return vector_bytes(call) + 2 * (size_t)call->threads * sizeof(contribution);
 }
 
 static void run(sl_call *call) {
-    fused_system the;
-    contribution *contributions;
-    lay_out(call, call->workspace, &the, &contributions);
+    fused_system the = fused_lay_out(call, &(sl_layout){call->workspace});
+    contribution *contributions = (contribution *)((char *)call->workspace + vector_bytes(call));
     double bytes = sizeof(double) * (double)sl_count(&call->problem->buffers[VALUES]);
     fused_stretch stretch;
     fused_state state = {0};

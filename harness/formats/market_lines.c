@@ -52,6 +52,9 @@ static void split_words(sl_market_lines *lines, bool comments) {
     char *at = lines->text;
     if (lines->number == 1 && sl_starts_with(at, byte_order_mark))
         at += strlen(byte_order_mark);
+    // Text that was pasted from a page may have no-break spaces.
+    for (char *space = at; (space = strstr(space, "\xc2\xa0"));)
+        memset(space, ' ', 2);
     if (!comments)
         *strchrnul(at, '%') = '\0';
     for (lines->word_count = 0;; lines->word_count++) {

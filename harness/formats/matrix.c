@@ -53,24 +53,30 @@ void sl_matrix_spread(const sl_matrix *matrix, const sl_buffer *to) {
     }
 }
 
-bool sl_matrix_write(sl_problem *problem, const char *path, const sl_buffer *from) {
-    // Seventeen digits tell any two doubles apart; with sign, point and exponent they make 24 characters.
-    enum { HEADER_ROOM = 128, LINE_ROOM = 26 };
-    int64_t columns = sl_max(from->columns, 1);
-    SL_AUTO char *text = malloc(HEADER_ROOM + LINE_ROOM * (size_t)sl_count(from));
-    if (!text)
-        return sl_cannot(problem, "cannot write %s: there is no memory for its text", path);
+// Seventeen digits tell any two doubles apart; with sign, point and exponent they make 24 characters.
+enum { HEADER_ROOM = 128, LINE_ROOM = 26 };
+
+static size_t print_array(const sl_buffer *from, int64_t columns, char *text) {
     char *end = text + snprintf(text, HEADER_ROOM, "%s\n%" PRId64 " %" PRId64 "\n",
                                 "%%MatrixMarket matrix array real general", from->rows, columns);
     for (int64_t column = 0; column < columns; column++)
-        for (int64_t row = 0; row < from->rows; row++) {
-            double value = sl_element(from->type, from->data, row * columns + column);
-            if (!isfinite(value))
-                return sl_cannot(problem,
-                                 "cannot write %s: row %" PRId64 " is out of range; scale the inputs", path,
-                                 row + 1);
-            end += snprintf(end, LINE_ROOM, "%.17g\n", value);
-        }
+        for (int64_t row = 0; row < from->rows; row++)
+            end += snprintf(end, LINE_ROOM, "%.17g\n",
+                            sl_element(from->type, from->data, row * columns + column));
+    return (size_t)(end - text);
+}
+
+bool sl_matrix_write(sl_problem *problem, const char *path, const sl_buffer *from) {
+    int64_t columns = sl_max(from->columns, 1);
+    for (int64_t i = 0; i < sl_count(from); i++)
+        if (!isfinite(sl_element(from->type, from->data, i)))
+            return sl_cannot(problem, "cannot write %s: row %" PRId64 " is out of range; scale the inputs",
+                             path, i / columns + 1);
+    char *text = malloc(HEADER_ROOM + LINE_ROOM * (size_t)sl_count(from));
+    if (!text)
+        return sl_cannot(problem, "cannot write %s: there is no memory for its text", path);
     sl_error error;
-    return sl_write_file(path, text, (size_t)(end - text), &error) || sl_cannot(problem, "%s", error.text);
+    bool written = sl_write_file(path, text, print_array(from, columns, text), &error);
+    free(text);
+    return written || sl_cannot(problem, "%s", error.text);
 }
