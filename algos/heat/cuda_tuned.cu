@@ -16,6 +16,20 @@ typedef struct {
     sl_real rate;
 } pass;
 
+// heat_mirror of COUNT places in a row, with one reflection at most for each after the first.
+template <int COUNT> static __device__ void mirror(int *places, int first, int count) {
+    int at = first, direction = 1;
+    for (; at < 0 || at >= count; direction = -direction)
+        at = at < 0 ? -1 - at : (count - at) + (count - 1);
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+        places[i] = at;
+        bool turns = (unsigned)(at + direction) >= (unsigned)count;
+        at += turns ? 0 : direction;
+        direction = turns ? -direction : direction;
+    }
+}
+
 template <int PACKS, int ROWS> struct patch {
     enum { COLUMNS = PACKS * SL_PACK };
     sl_real at[ROWS][COLUMNS];
@@ -40,39 +54,41 @@ template <int PACKS, int ROWS> struct patch {
     }
 
     __device__ void load(const sl_real *__restrict__ from, const pass &how) {
-        const sl_real *rows[ROWS];
-#pragma unroll
-        for (int y = 0; y < ROWS; y++)
-            rows[y] = from + heat_mirror(top + y, how.height) * (how.width * how.channels);
+        const int pitch = how.width * how.channels;
+        int rows[ROWS];
+        mirror<ROWS>(rows, top, how.height);
         if (how.packed && left >= 0 && left + COLUMNS <= how.width) {
 #pragma unroll
             for (int y = 0; y < ROWS; y++)
-                unpack(at[y], (const sl_pack *)(rows[y] + left), 1);
+                unpack(at[y], (const sl_pack *)(from + left + (int64_t)rows[y] * pitch), 1);
             return;
         }
+        int columns[COLUMNS];
+        mirror<COLUMNS>(columns, left, how.width);
 #pragma unroll
-        for (int x = 0; x < COLUMNS; x++) {
-            int column = (int)heat_mirror(left + x, how.width) * how.channels;
+        for (int x = 0; x < COLUMNS; x++)
 #pragma unroll
             for (int y = 0; y < ROWS; y++)
-                at[y][x] = rows[y][column];
-        }
+                at[y][x] = (from + columns[x] * how.channels)[(int64_t)rows[y] * pitch];
     }
 
     // Keeps what lies in [first, last) of the image. Halos are whole packs, so a pack is all in or all out.
+    template <bool PACKED>
     __device__ void store(sl_real *__restrict__ to, const pass &how, int2 first, int2 last) const {
+        const int pitch = how.width * how.channels;
 #pragma unroll
-        for (int y = 0; y < ROWS; y++) {
-            if (top + y < first.y || top + y >= last.y)
+        for (int x = 0; x < COLUMNS; x += PACKED ? SL_PACK : 1) {
+            if (left + x < first.x || left + x >= last.x)
                 continue;
-            sl_real *row = to + (int64_t)(top + y) * (how.width * how.channels);
+            sl_real *column = to + (left + x) * how.channels;
 #pragma unroll
-            for (int x = 0; x < COLUMNS; x++) {
-                bool kept = left + x >= first.x && left + x < last.x;
-                if (kept && !how.packed)
-                    row[(left + x) * how.channels] = at[y][x];
-                else if (kept && x % SL_PACK == 0)
-                    *(sl_pack *)(row + left + x) = pack(y, x / SL_PACK);
+            for (int y = 0; y < ROWS; y++) {
+                sl_real *place = column + (int64_t)(top + y) * pitch;
+                bool kept = top + y >= first.y && top + y < last.y;
+                if (kept && PACKED)
+                    *(sl_pack *)place = pack(y, x / SL_PACK);
+                if (kept && !PACKED)
+                    *place = at[y][x];
             }
         }
     }
@@ -136,8 +152,11 @@ static __global__ void __launch_bounds__(MOST_WARPS *WARP)
         __syncthreads();
         mine.step(posted + above, posted + below, how.rate);
     }
-    mine.store(to + channel, how, first,
-               int2{min(first.x + kept.x, how.width), min(first.y + kept.y, how.height)});
+    const int2 last = {min(first.x + kept.x, how.width), min(first.y + kept.y, how.height)};
+    if (how.packed)
+        mine.template store<true>(to + channel, how, first, last);
+    else
+        mine.template store<false>(to + channel, how, first, last);
 }
 
 typedef struct {

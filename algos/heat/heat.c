@@ -5,8 +5,7 @@
 #include "cosine.h"
 #include "implicit.h"
 #include "picture.h"
-
-#include <stdlib.h>
+#include "speedlab_image.h"
 
 static bool declare(sl_problem *problem) {
     heat_settings *heat = problem->settings;
@@ -130,4 +129,5 @@ SL_ALGORITHM(
             "sizes=3,67x35 steps=19 tau=0.25 precision=f64; sizes=1,2x9,33x17 steps=2 scheme=implicit tau=3",
         .params = params, .outcomes = outcomes, .settings_size = sizeof(heat_settings), .min_inputs = 1,
         .max_inputs = 1, .inputs_help = "one image", .declare = declare, .fill = heat_fill,
-        .reference = reference, .check = check, .illustrate = heat_illustrate, .save = heat_save);
+        .reference = reference, .check = check, .illustrate = heat_illustrate, .save = heat_save,
+        .endings = SL_IMAGE_ENDINGS);

@@ -19,9 +19,28 @@ static __device__ __forceinline__ lanes most(lanes a, lanes b) {
 
 enum { WORDS = 4, BYTES = 4 * WORDS, ROWS = 8, MOST_THREADS = 256 };
 
-// Rows beyond the picture or the piece's halo are never needed, so any row will do for them.
-static __device__ const uint8_t *row_near(const median_piece &piece, int64_t y) {
-    return piece.from + sl_min(sl_max(y, piece.top), sl_min(piece.bottom, piece.rows)) * piece.columns;
+// Where a strip's rows lie, from the one above it (0) to the one below (ROWS + 1). Rows beyond the picture or
+// the piece's halo are never needed, so the nearest stands in for them.
+static __device__ __forceinline__ void find_rows(const median_piece &piece, int64_t top, int64_t x,
+                                                 const uint8_t **rows) {
+    const int below = (int)sl_min(sl_min(piece.bottom, piece.rows) - top, ROWS);
+    rows[1] = piece.from + top * piece.columns + x;
+    rows[0] = top > piece.top ? rows[1] - piece.columns : rows[1];
+#pragma unroll
+    for (int y = 1; y <= ROWS; y++) {
+        rows[y + 1] = rows[y];
+        if (y <= below)
+            rows[y + 1] += piece.columns;
+    }
+}
+
+// Copies the picture's first and last rows over what the strip has written there.
+template <typename T> static __device__ void copy_borders(const median_piece &piece, int64_t top, int64_t x) {
+    if (top == piece.top)
+        *(T *)(piece.to + x) = *(const T *)(piece.from + x);
+    const int64_t last = piece.bottom * piece.columns + x;
+    if (piece.bottom < sl_min(top + ROWS, piece.rows))
+        *(T *)(piece.to + last) = *(const T *)(piece.from + last);
 }
 
 // Rows y + 1 and y + 2 come first for an even y and for the odd y after it, so the two share their work.
@@ -31,15 +50,18 @@ static __device__ __forceinline__ lanes median_in(const sorted *rows, int y) {
 }
 
 // One channel, and rows that start at a multiple of 16 bytes.
-static __global__ void __launch_bounds__(MOST_THREADS) filter_words(median_piece piece) {
+static __global__ void __launch_bounds__(MOST_THREADS, 2) filter_words(median_piece piece) {
     SL_GRID_STRIDE_Y (strip, sl_divide_up(piece.rows, ROWS))
         SL_GRID_STRIDE (column, piece.columns / BYTES) {
             const int64_t left = column * BYTES, top = strip * ROWS;
             const bool first = left == 0, last = left + BYTES == piece.columns;
+            const int count = (int)sl_min(piece.rows - top, ROWS);
+            const uint8_t *starts[ROWS + 2];
+            find_rows(piece, top, left, starts);
             unsigned in[ROWS + 2][WORDS + 2], out[ROWS][WORDS];
 #pragma unroll
             for (int y = 0; y < ROWS + 2; y++) {
-                const unsigned *words = (const unsigned *)(row_near(piece, top + y - 1) + left);
+                const unsigned *words = (const unsigned *)starts[y];
                 uint4 own = __ldg((const uint4 *)words);
                 in[y][0] = first ? 0 : __ldg(words - 1);
                 in[y][1] = own.x, in[y][2] = own.y, in[y][3] = own.z, in[y][4] = own.w;
@@ -60,16 +82,12 @@ static __global__ void __launch_bounds__(MOST_THREADS) filter_words(median_piece
                     out[y][x] = (__byte_perm(median_in(even, y), median_in(odd, y), 0x7351) & ~copied) |
                                 (in[y + 1][x + 1] & copied);
             }
+            uint8_t *to = piece.to + top * piece.columns + left;
 #pragma unroll
-            for (int y = 0; y < ROWS; y++)
-                if (top + y < piece.rows)
-                    *(uint4 *)(piece.to + (top + y) * piece.columns + left) =
-                        uint4{out[y][0], out[y][1], out[y][2], out[y][3]};
-            if (top == piece.top || (piece.bottom < piece.rows && piece.bottom < top + ROWS))
-                for (int64_t y = top; y < sl_min(top + ROWS, piece.rows); y++)
-                    if (y == piece.top || y == piece.bottom)
-                        *(uint4 *)(piece.to + y * piece.columns + left) =
-                            *(const uint4 *)(row_near(piece, y) + left);
+            for (int y = 0; y < ROWS; y++, to += piece.columns)
+                if (y < count)
+                    *(uint4 *)to = uint4{out[y][0], out[y][1], out[y][2], out[y][3]};
+            copy_borders<uint4>(piece, top, left);
         }
 }
 
@@ -79,19 +97,22 @@ static __global__ void __launch_bounds__(MOST_THREADS) filter_bytes(median_piece
         SL_GRID_STRIDE (x, piece.columns) {
             const int64_t top = strip * ROWS;
             const int gap = x >= piece.gap && x < piece.columns - piece.gap ? piece.gap : 0;
+            const int count = (int)sl_min(piece.rows - top, ROWS);
+            const uint8_t *starts[ROWS + 2];
+            find_rows(piece, top, x, starts);
             sorted rows[ROWS + 2];
             uint8_t own[ROWS + 2];
 #pragma unroll
             for (int y = 0; y < ROWS + 2; y++) {
-                const uint8_t *centre = row_near(piece, top + y - 1) + x;
-                own[y] = __ldg(centre);
-                rows[y] = sort_three(__ldg(centre - gap), own[y], __ldg(centre + gap));
+                own[y] = __ldg(starts[y]);
+                rows[y] = sort_three(__ldg(starts[y] - gap), own[y], __ldg(starts[y] + gap));
             }
+            uint8_t *to = piece.to + top * piece.columns + x;
 #pragma unroll
-            for (int y = 0; y < ROWS; y++)
-                if (top + y < piece.rows)
-                    piece.to[(top + y) * piece.columns + x] =
-                        median_on_border(&piece, x, top + y) ? own[y + 1] : (uint8_t)median_in(rows, y);
+            for (int y = 0; y < ROWS; y++, to += piece.columns)
+                if (y < count)
+                    *to = gap ? (uint8_t)median_in(rows, y) : own[y + 1];
+            copy_borders<uint8_t>(piece, top, x);
         }
 }
 

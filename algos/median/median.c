@@ -95,4 +95,4 @@ SL_ALGORITHM(.summary = "The 3 x 3 median of an 8-bit image",
              .awkward = "sizes=1,2,3,1x9,2x7,9x2,16x1,16x3,67x5,257x131,1040x43",
              .settings_size = sizeof(median_settings), .single_pass = true, .min_inputs = 1, .max_inputs = 1,
              .inputs_help = "one image", .declare = declare, .fill = fill, .reference = reference,
-             .check = check, .illustrate = illustrate, .save = save);
+             .check = check, .illustrate = illustrate, .save = save, .endings = SL_IMAGE_ENDINGS);
