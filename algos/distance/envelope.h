@@ -105,20 +105,29 @@ static inline void measure_gaps(band_set bands, envelope_row row, int y) {
     }
 }
 
-// Lists the columns that may be nearest to a pixel which is not itself a site. Left out are empty ones, sites
-// between two sites, and those that a neighbour matches at every pixel: g(x-1)^2 + g(x+1)^2 + 2 <= 2 g(x)^2.
-static inline int list_candidates(envelope_row row, bool wide) {
-    const int *restrict gaps = row.gaps;
-    int *restrict keep = row.starts, count = 0;
-    uint32_t exact_below = wide ? 0 : 1 << 15;
+// A column is of no use if, at every pixel, one of the two that are `apart` from it is as near. That is so
+// where g(x - apart)^2 + g(x + apart)^2 + 2 apart^2 <= 2 g(x)^2.
+static inline void drop_matched(envelope_row row, int apart, int *restrict keep) {
+    const uint32_t *restrict gaps = (const uint32_t *)row.gaps, exact_below = 1 << 15;
 #pragma omp simd
-    for (int x = row.first + 1; x < row.last; x++) {
-        uint32_t left = (uint32_t)gaps[x - 1], own = (uint32_t)gaps[x], right = (uint32_t)gaps[x + 1];
-        uint32_t any = left | own | right;
-        int matched = (any < exact_below) & (left * left + right * right + 2 <= 2 * own * own);
-        keep[x] = (own < NO_SITE / 2) & (any != 0) & !matched;
+    for (int x = row.first + apart; x <= row.last - apart; x++) {
+        uint32_t left = gaps[x - apart], own = gaps[x], right = gaps[x + apart];
+        keep[x] &= ((left | own | right) >= exact_below) |
+                   (left * left + right * right + 2 * (uint32_t)(apart * apart) > 2 * own * own);
     }
+}
+
+// Lists the columns that may be nearest to a pixel which is not itself a site. That leaves out empty columns,
+// sites between two sites, and matched ones.
+static inline int list_candidates(envelope_row row) {
+    const int *restrict gaps = row.gaps;
+    int *keep = row.starts, count = 0;
+#pragma omp simd
+    for (int x = row.first + 1; x < row.last; x++)
+        keep[x] = (gaps[x] < NO_SITE / 2) & ((gaps[x - 1] | gaps[x] | gaps[x + 1]) != 0);
     keep[row.first] = keep[row.last] = 1;
+    for (int apart = 1; apart <= 16; apart *= 4)
+        drop_matched(row, apart, keep);
     for (int begin = row.first; begin <= row.last; begin += 16) {
         int end = (int)sl_min(begin + 16, row.last + 1), any = end < begin + 16;
         for (int i = 0; i < 16; i++)
@@ -171,7 +180,7 @@ static inline void fill_narrow(envelope_row row, int count, int width, int32_t *
 }
 
 static inline void finish_row(distance_map map, envelope_row row, int y) {
-    int count = build_envelope(row, list_candidates(row, map.wide), map.width, map.wide);
+    int count = build_envelope(row, list_candidates(row), map.width, map.wide);
     int64_t start = (int64_t)y * map.width;
     if (map.wide) {
         for (int i = 0; i < count; i++)

@@ -92,4 +92,4 @@ SL_ALGORITHM(.summary = "Finds the angle, scale and shift that lay one shape ove
              .settings_size = sizeof(register_settings), .min_inputs = 2, .max_inputs = 2,
              .inputs_help = "the fixed image D, then the moving image S", .trace = "energy",
              .declare = declare, .fill = fill, .check = register_check, .illustrate = register_illustrate,
-             .save = register_save);
+             .save = register_save, .endings = SL_IMAGE_ENDINGS);
