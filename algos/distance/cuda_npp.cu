@@ -4,6 +4,7 @@
 // needs: npp
 #include "distance.h"
 #include "search_on_gpu.cuh"
+#include "speedlab_npp.h"
 
 #include <nppi_filtering_functions.h>
 
@@ -35,21 +36,6 @@ static __global__ void square_offsets(distance_map map) {
     store_square(map, pixel, square_of((int16_t)site - x) + square_of((int16_t)(site >> 16) - y));
 }
 
-static NppStreamContext context_for(const sl_call *call) {
-    const sl_cuda_limits *device = sl_cuda_device();
-    NppStreamContext context = {};
-    context.hStream = sl_stream(call);
-    SL_CUDA(call, cudaGetDevice(&context.nCudaDeviceId));
-    SL_CUDA(call, cudaStreamGetFlags(context.hStream, &context.nStreamFlags));
-    context.nMultiProcessorCount = device->multiprocessors;
-    context.nMaxThreadsPerMultiProcessor = device->threads_per_multiprocessor;
-    context.nMaxThreadsPerBlock = device->threads_per_block;
-    context.nSharedMemPerBlock = 48 << 10;
-    context.nCudaDevAttrComputeCapabilityMajor = device->capability / 10;
-    context.nCudaDevAttrComputeCapabilityMinor = device->capability % 10;
-    return context;
-}
-
 static const char *unsupported(const sl_call *call) {
     return sl_min(call->width, call->height) < SHORTEST_SIDE ||
                    sl_max(call->width, call->height) > LONGEST_SIDE
@@ -72,9 +58,9 @@ static void run(sl_call *call) {
                   room.boundary);
     NppStatus status = nppiDistanceTransformPBA_8u32f_C1R_Ctx(
         map.is_signed ? room.boundary : (Npp8u *)map.mask, map.width, 1, 1, NULL, 0, (Npp16s *)map.squares,
-        map.width * 2 * (int)sizeof(Npp16s), NULL, 0, NULL, 0, size_of(map), room.scratch, context_for(call));
-    if (status < NPP_SUCCESS)
-        return sl_fail(call, "NPP's distance transform failed with status %d", (int)status);
+        map.width * 2 * (int)sizeof(Npp16s), NULL, 0, NULL, 0, size_of(map), room.scratch, sl_npp(call));
+    if (!sl_npp_ok(call, status))
+        return;
     SL_LAUNCH(call, square_offsets, dim3((unsigned)sl_divide_up(map.width, THREADS), map.height), THREADS, 0,
               map);
 }

@@ -145,4 +145,5 @@ SL_ALGORITHM(.summary = "Exact Euclidean distance to the nearest foreground pixe
                         "sizes=1100x5,3x700,132x65 signed=true specks=0.004",
              .params = params, .outcomes = outcomes, .settings_size = sizeof(distance_settings),
              .min_inputs = 1, .max_inputs = 1, .inputs_help = "an image", .declare = declare, .fill = fill,
-             .reference = reference, .check = check, .illustrate = illustrate, .save = save, .endings = SL_IMAGE_ENDINGS);
+             .reference = reference, .check = check, .illustrate = illustrate, .save = save,
+             .endings = SL_IMAGE_ENDINGS);
