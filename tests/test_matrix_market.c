@@ -23,6 +23,7 @@ static const char *parse_bytes(const char *bytes, size_t length) {
     assert_int_equal(error.status, parsed ? SL_EXIT_OK : SL_EXIT_BAD_INPUT);
     if (!parsed)
         return keep_text(sl_copy(error.text));
+    assert_non_null(matrix.entries);
     char *text = NULL;
     int64_t next = 0;
     for (int row = 0; row < matrix.rows; row++)

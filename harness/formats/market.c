@@ -125,7 +125,8 @@ static bool parse(reader *self, sl_matrix *matrix, sl_error *error) {
     if (!sl_market_read_header(&self->lines, &self->header))
         return false;
     *matrix = (sl_matrix){.rows = header->rows, .columns = header->columns, .dense = header->array};
-    if (!read_entries(self, matrix))
+    // Even an empty list has an address, so that no caller has to mind a null one.
+    if (!sl_entries_reserve(matrix, 0, error) || !read_entries(self, matrix))
         return false;
     if (header->mirror &&
         !(lists_each_pair_once(self, matrix) && sl_entries_mirror(matrix, header->mirror, error)))
