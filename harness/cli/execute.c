@@ -5,7 +5,9 @@
 #include "base/memory.h"
 #include "record/case.h"
 #include "record/folder.h"
+#include "report/published.h"
 #include "report/report.h"
+#include "run/interrupt.h"
 #include "run/progress.h"
 #include "run/session.h"
 #include "spec/selectors.h"
@@ -19,19 +21,21 @@ typedef struct {
     cJSON *required, *unmet; // selectors, and those of them that no case has matched yet
     size_t ok, bad;
     sl_error shortfall; // the first required case that was skipped
+    bool briefly;
+    cJSON *index; // a part for each report, if there are several
 } tally;
 
+static const char *root_folder(const sl_arguments *arguments) {
+    return sl_given(arguments, "out") ? sl_option_value(arguments, "out") : "reports";
+}
+
 static char *folder_for(const cJSON *plan, const sl_arguments *arguments, bool one_of_several) {
-    const char *out = sl_option_value(arguments, "out");
-    if (out && !one_of_several)
-        return sl_copy(out);
-    // A name is the user's text, and must not lead out of the folder.
-    SL_AUTO char *name = sl_copy(sl_text(sl_get(plan, "spec"), "name"));
-    for (char *at = name; *at; at++)
-        if (*at == '/' || (unsigned char)*at < ' ' || (at == name && *at == '.'))
-            *at = '_';
-    return sl_format("%s/%s%s", out ? out : "reports", name,
-                     sl_flag(plan, "untimed") && !out ? "-check" : "");
+    bool named = sl_given(arguments, "out");
+    if (named && !one_of_several)
+        return sl_copy(root_folder(arguments));
+    SL_AUTO char *name = sl_folder_name(sl_text(sl_get(plan, "spec"), "name"));
+    return sl_format("%s/%s%s", root_folder(arguments), name,
+                     sl_flag(plan, "untimed") && !named ? "-check" : "");
 }
 
 // Finds a folder that cannot be written, or that two specs want, before anything is measured.
@@ -87,6 +91,53 @@ static void print_plan(const cJSON *plan, tally *sum) {
     }
 }
 
+// A check has no times to lay out, and whatever went wrong in it was said when it did.
+static void print_check(const sl_run *run) {
+    SL_AUTO_JSON cJSON *skipped = cJSON_CreateObject();
+    size_t passed = 0, left_out = 0;
+    for (const sl_result *result = run->results; result < run->results + run->count; result++) {
+        SL_AUTO char *label = sl_case_label(result->point);
+        SL_AUTO char *variant = sl_case_variant(result->point);
+        bool is_skipped = sl_same(sl_result_status(result), "skipped");
+        passed += sl_result_is_ok(result);
+        left_out += is_skipped;
+        if (is_skipped)
+            sl_add_once(sl_array_at(skipped, sl_result_reason(result)), variant);
+        else if (!sl_result_is_ok(result))
+            printf("%s: %s: %s\n", label, sl_result_status(result), sl_result_reason(result));
+    }
+    SL_EACH (reason, skipped) {
+        SL_EACH (variant, reason)
+            printf("%s %s", variant == reason->child ? "skipped" : ",", variant->valuestring);
+        printf(": %s\n", reason->string);
+    }
+    printf("%s: %zu of %zu cases ok, %zu skipped\n", sl_text(sl_get(run->head, "spec"), "name"), passed,
+           run->count, left_out);
+}
+
+// The files come first, so that a closed pipe or a lost terminal costs none of them.
+static bool report_on(const sl_run *run, bool writable, tally *sum, sl_error *error) {
+    if (sl_flag(run->head, "untimed")) {
+        print_check(run);
+        return true;
+    }
+    sl_report *report = sl_report_new(&run, 1, NULL);
+    bool wanted = writable && !sl_given(sum->arguments, "no-report");
+    bool written = wanted && sl_report_write(report, run->folder, error);
+    if (written && sum->index) {
+        sl_index_add(sum->index, report, strrchr(run->folder, '/') + 1);
+        written = sl_index_write(sum->index, root_folder(sum->arguments), error);
+    }
+    sl_report_print(report, sum->briefly);
+    if (writable && !sum->briefly)
+        printf("\nData:   %s/results.csv\n", run->folder);
+    if (written)
+        sl_report_print_paths(report, run->folder, sum->briefly);
+    fflush(stdout);
+    sl_report_free(report);
+    return written || !wanted;
+}
+
 static bool run_plan(const cJSON *plan, const char *folder, tally *sum, sl_error *error) {
     print_warnings(sl_get(plan, "warnings"), NULL);
     sl_session *session = sl_session_open(plan, folder, sl_given(sum->arguments, "resume"), error);
@@ -95,10 +146,11 @@ static bool run_plan(const cJSON *plan, const char *folder, tally *sum, sl_error
     bool well = true;
     while (well && !sl_session_is_done(session))
         well = sl_session_round(session, error);
-    well = sl_session_finish(session, well ? error : &(sl_error){0}) && well;
+    bool saved = sl_session_finish(session, well ? error : &(sl_error){0});
+    well = well && saved;
     const sl_run *run = sl_session_run(session);
     print_warnings(sl_get(run->head, "warnings"), sl_get(plan, "warnings"));
-    sl_report_print(run);
+    well = report_on(run, saved, sum, well ? error : &(sl_error){0}) && well && !sl_interrupted(error);
     for (const sl_result *result = run->results; result < run->results + run->count; result++)
         count_case(sum, result->point, sl_result_status(result), sl_result_reason(result));
     sl_session_close(session);
@@ -123,17 +175,39 @@ static sl_exit verdict(const tally *sum, sl_error *error) {
     return SL_EXIT_FAILED;
 }
 
+static bool prepare(cJSON *plan, const sl_arguments *arguments, sl_error *error) {
+    const cJSON *spec = sl_get(plan, "spec");
+    if (!sl_report_check(plan, error))
+        return sl_error_within(error, "%s", sl_text(spec, "name"));
+    if (!sl_get(spec, "timeout") && !sl_flag(plan, "untimed"))
+        sl_leave_out(plan, "slow", "would take too long; to run it anyway, add --set timeout=10000");
+    if (sl_given(arguments, "quick") && !sl_flag(plan, "untimed"))
+        sl_leave_out(plan, "not_quick", "would take too long for --quick; to run it anyway, leave that out");
+    return true;
+}
+
 sl_exit sl_execute(const cJSON *plans, const sl_arguments *arguments, sl_error *error) {
+    SL_EACH (plan, plans)
+        if (!prepare(plan, arguments, error))
+            return error->status;
     SL_AUTO_JSON cJSON *required = sl_option_list(arguments, "require");
     SL_AUTO_JSON cJSON *unmet = cJSON_CreateObject();
     SL_EACH (selector, required)
         sl_set_flag(unmet, selector->valuestring, true);
-    tally sum = {.arguments = arguments, .required = required, .unmet = unmet};
+    bool indexed = plans->child->next && !sl_given(arguments, "no-report") && !sl_given(arguments, "check");
+    SL_AUTO_JSON cJSON *index = indexed ? cJSON_CreateArray() : NULL;
+    tally sum = {.arguments = arguments,
+                 .required = required,
+                 .unmet = unmet,
+                 .briefly = sl_given(arguments, SL_BRIEFLY),
+                 .index = index};
     if (sl_given(arguments, "dry-run")) {
         SL_EACH (plan, plans)
             print_plan(plan, &sum);
         return verdict(&sum, error);
     }
+    if (indexed && !sl_page_is_free(root_folder(arguments), error))
+        return error->status;
     SL_AUTO_JSON cJSON *folders = choose_folders(plans, arguments, error);
     if (!folders)
         return error->status;
@@ -143,5 +217,7 @@ sl_exit sl_execute(const cJSON *plans, const sl_arguments *arguments, sl_error *
             return error->status;
         plan = plan->next;
     }
+    if (indexed)
+        printf("\nAll on one page: %s/index.html\n", root_folder(arguments));
     return verdict(&sum, error);
 }

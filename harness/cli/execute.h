@@ -13,6 +13,9 @@
         "no-report", NULL, "write the record and the CSV files, but no tables or charts"                     \
     }
 
+// An option that a command may add to its arguments: a published table then stands for the tables of times.
+#define SL_BRIEFLY "briefly"
+
 sl_exit sl_execute(const cJSON *plans, const sl_arguments *arguments, sl_error *error);
 
 #endif

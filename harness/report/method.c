@@ -1,0 +1,77 @@
+// The paragraph on machine and method.
+#include "report/prose.h"
+
+static const char *devices_of(sl_pool *pool, const sl_run *run) {
+    sl_fields names = NULL;
+    SL_EACH (backend, sl_get(run->head, "backends"))
+        SL_EACH (device, sl_get(backend, "devices"))
+            names = sl_fields_with(pool, names, sl_text_or(device, "name", ""));
+    const char *text = "";
+    for (; names && *names; names++)
+        text = sl_join(pool, text, ", ", *names);
+    return text;
+}
+
+const char *sl_hardware(sl_pool *pool, const sl_run *run) {
+    const cJSON *machine = sl_get(run->head, "machine");
+    double cores = sl_number_or(machine, "usable_cores", 1);
+    return sl_join(pool,
+                   sl_pool_format(pool, "%s (%g core%s)", sl_text_or(machine, "cpu", "an unknown CPU"), cores,
+                                  cores == 1 ? "" : "s"),
+                   ", ", devices_of(pool, run));
+}
+
+static const char *libraries_of(sl_pool *pool, const sl_run *run) {
+    cJSON *facts = sl_pool_json(pool, cJSON_CreateObject());
+    for (size_t i = 0; i < run->count; i++)
+        sl_merge(facts, sl_get(sl_first(run->results[i].lines), "facts"));
+    const char *text = sl_text(sl_get(sl_get(run->head, "backends"), "mpi"), "library");
+    SL_EACH (fact, facts)
+        text = sl_join(pool, text, "; ", sl_join(pool, fact->string, " ", fact->valuestring));
+    return text && *text ? sl_pool_format(pool, " Libraries: %s.", text) : "";
+}
+
+static sl_word span_of(const sl_view *view, const sl_run *run, const char *column) {
+    double least = NAN, most = NAN;
+    SL_EACH_ROW (row, view->rows)
+        if (row->run == run && row->ok) {
+            least = fmin(least, sl_number(row->cells, column));
+            most = fmax(most, sl_number(row->cells, column));
+        }
+    return isnan(least)    ? (sl_word){""}
+           : least == most ? sl_word_of("%g", least)
+                           : sl_word_of("%g to %g", least, most);
+}
+
+const char *sl_method(const sl_view *view, const sl_run *run) {
+    sl_pool *pool = view->pool;
+    const cJSON *machine = sl_get(run->head, "machine"), *build = sl_get(run->head, "speedlab");
+    const cJSON *cuda = sl_get(sl_get(run->head, "backends"), "cuda");
+    const char *text =
+        sl_pool_format(pool,
+                       "Measured with speedlab %s on %.10s, on %s, with %s of memory, under %s. CPU code was "
+                       "compiled by %s (%s) for %s vectors.",
+                       sl_text_or(build, "version", ""), sl_text_or(run->head, "created", ""),
+                       sl_hardware(pool, run), sl_show_bytes(sl_number_or(machine, "memory_bytes", 0)).text,
+                       sl_text_or(machine, "os", "an unknown system"), sl_text_or(build, "compiler", ""),
+                       sl_text_or(build, "flags", ""), sl_text_or(machine, "vectors", "base"));
+    if (sl_flag(cuda, "available"))
+        text = sl_pool_format(
+            pool, "%s GPU code was compiled with CUDA %s and timed by CUDA events, on a driver for CUDA %s.",
+            text, sl_text_or(cuda, "toolkit", ""), sl_text_or(cuda, "driver", ""));
+    text = sl_join(pool, text, "", libraries_of(pool, run));
+    sl_word rounds = span_of(view, run, "rounds"), samples = span_of(view, run, "samples");
+    if (!*rounds.text)
+        return text;
+    return sl_pool_format(pool,
+                          "%s Each case was timed in %s call%s over %s round%s, each round in fresh "
+                          "processes, and its answer was checked against an "
+                          "independent one. A time is the median of the rounds' medians. Its 95%% interval "
+                          "is distribution-free: over the rounds where there are six or more, "
+                          "otherwise over the calls, and left out below six calls. Total time runs from host "
+                          "inputs to host outputs by the wall clock, with device "
+                          "allocation and copies, or MPI's scatter and gather; compute time is the work "
+                          "alone, with the data in place.",
+                          text, samples.text, sl_same(samples.text, "1") ? "" : "s", rounds.text,
+                          sl_same(rounds.text, "1") ? "" : "s");
+}

@@ -1,0 +1,188 @@
+// Checks a spec's "published" before anything runs.
+#include "report/published.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "spec/selectors.h"
+#include "spec/spec.h"
+
+#include <string.h>
+
+typedef bool checker(const cJSON *value, const cJSON *plan, sl_error *error);
+
+static bool check_keys(const cJSON *object, const char *known, sl_error *error) {
+    if (!cJSON_IsObject(object))
+        return sl_bad_input(error, "must be an object in braces, with keys among %s", known);
+    SL_EACH (member, object) {
+        SL_AUTO char *names = sl_copy(known);
+        sl_suggestion suggestion = {.typed = member->string};
+        for (char *rest = names; rest;)
+            sl_suggest(&suggestion, strsep(&rest, ","));
+        if (!suggestion.best)
+            return sl_bad_input(error, "unknown key \"%s\"; there are %s", member->string, known);
+        if (!sl_same(suggestion.best, member->string))
+            return sl_bad_input(error, "unknown key \"%s\"; did you mean \"%s\"?", member->string,
+                                suggestion.best);
+    }
+    return true;
+}
+
+static bool check_text(const cJSON *value, __attribute__((unused)) const cJSON *plan, sl_error *error) {
+    return cJSON_IsString(value) || sl_bad_input(error, "must be text in quotes");
+}
+
+static bool check_number(const cJSON *value, __attribute__((unused)) const cJSON *plan, sl_error *error) {
+    return cJSON_IsNumber(value) || sl_bad_input(error, "must be a number");
+}
+
+static bool check_seconds(const cJSON *value, __attribute__((unused)) const cJSON *plan, sl_error *error) {
+    return cJSON_IsNull(value) ||
+           (cJSON_IsNumber(value) && value->valuedouble > 0 && isfinite(value->valuedouble)) ||
+           sl_bad_input(error, "must be a number above 0, or null where the paper has none");
+}
+
+static bool check_one(const cJSON *object, const char *key, checker *check, const cJSON *plan,
+                      sl_error *error) {
+    return !sl_get(object, key) || check(sl_get(object, key), plan, error) ||
+           sl_error_within(error, "%s", key);
+}
+
+static bool check_each(const cJSON *object, const char *key, checker *check, const cJSON *plan,
+                       sl_error *error) {
+    if (sl_get(object, key) && !cJSON_IsArray(sl_get(object, key)))
+        return sl_bad_input(error, "%s: must be a list in square brackets", key);
+    int number = 1;
+    SL_EACH (item, sl_get(object, key)) {
+        if (!check(item, plan, error))
+            return sl_error_within(error, "%s: number %d", key, number);
+        number++;
+    }
+    return true;
+}
+
+static char *with_names(const char *names, const cJSON *list) {
+    char *all = sl_copy(names);
+    SL_EACH (item, list)
+        sl_append(&all, ",%s", item->string ? item->string : sl_text(item, "name"));
+    return all;
+}
+
+static bool check_measure(const cJSON *value, const cJSON *plan, sl_error *error) {
+    SL_AUTO char *known =
+        with_names("total_s,compute_s,total_mean_s,first_s,setup_s,upload_s,download_s,communication_s",
+                   sl_get(sl_get(plan, "algorithm"), "outcomes"));
+    const char *name = value->valuestring;
+    return (name && sl_in_list(name, known) && strstr(known, name)) ||
+           sl_bad_input(error, "must be one of %s", known);
+}
+
+static bool check_variant(const cJSON *value, const cJSON *plan, sl_error *error) {
+    return check_text(value, plan, error) &&
+           sl_check_selector(value->valuestring, sl_get(sl_get(plan, "algorithm"), "variants"), error);
+}
+
+static bool check_pattern(const cJSON *pattern, const cJSON *plan, sl_error *error) {
+    SL_AUTO char *some = with_names(
+        "label,seconds,measure,variant,size,input,seed,cache,block,grid,tile,threads,ranks,cpu_share,"
+        "transfer,device,gpu_memory,cold",
+        sl_get(sl_get(plan, "algorithm"), "params"));
+    SL_AUTO char *known = with_names(some, sl_get(sl_get(plan, "spec"), "defines"));
+    if (!check_keys(pattern, known, error))
+        return false;
+    SL_EACH (member, pattern)
+        if (!sl_in_list(member->string, "label,seconds") && (cJSON_IsArray(member) || cJSON_IsObject(member)))
+            return sl_bad_input(error, "%s: must be a single value", member->string);
+    return check_one(pattern, "variant", check_variant, plan, error) &&
+           check_one(pattern, "measure", check_measure, plan, error);
+}
+
+static bool check_subject(const cJSON *value, const cJSON *plan, sl_error *error) {
+    return cJSON_IsString(value) ? check_variant(value, plan, error) : check_pattern(value, plan, error);
+}
+
+static bool check_column(const cJSON *column, const cJSON *plan, sl_error *error) {
+    return check_pattern(column, plan, error) &&
+           (sl_text(column, "label") || sl_bad_input(error, "needs a \"label\": its heading in the paper"));
+}
+
+static bool check_line(const cJSON *line, const cJSON *plan, sl_error *error) {
+    int columns = cJSON_GetArraySize(sl_get(sl_get(sl_get(plan, "spec"), "published"), "columns"));
+    int figures = cJSON_GetArraySize(sl_get(line, "seconds"));
+    return check_pattern(line, plan, error) && check_each(line, "seconds", check_seconds, plan, error) &&
+           (figures == columns ||
+            sl_bad_input(error,
+                         "\"seconds\" has %d figures for %d columns; write null where the paper has none",
+                         figures, columns));
+}
+
+static bool check_test(const cJSON *test, const cJSON *plan, sl_error *error) {
+    if (!check_keys(test, "ratio,over,value,at,above,below,measure", error))
+        return false;
+    if (cJSON_GetArraySize(sl_get(test, "ratio")) != (sl_get(test, "value") ? 0 : 2) ||
+        (sl_get(test, "over") && cJSON_GetArraySize(sl_get(test, "over")) != 2))
+        return sl_bad_input(error, "needs either a \"value\" or a \"ratio\" of two, such as "
+                                   "[\"serial/naive\", \"cuda/naive\"]; \"over\" also takes two");
+    if (!sl_get(test, "above") && !sl_get(test, "below"))
+        return sl_bad_input(error, "needs \"above\", \"below\" or both");
+    return check_each(test, "ratio", check_subject, plan, error) &&
+           check_each(test, "over", check_subject, plan, error) &&
+           check_one(test, "value", check_subject, plan, error) &&
+           check_each(test, "at", check_pattern, plan, error) &&
+           check_one(test, "above", check_number, plan, error) &&
+           check_one(test, "below", check_number, plan, error) &&
+           check_one(test, "measure", check_measure, plan, error);
+}
+
+static bool check_finding(const cJSON *finding, const cJSON *plan, sl_error *error) {
+    return check_keys(finding, "claim,for_each,tests", error) &&
+           check_each(finding, "tests", check_test, plan, error) &&
+           check_each(finding, "for_each", check_pattern, plan, error) &&
+           ((sl_text(finding, "claim") && sl_first(sl_get(finding, "tests"))) ||
+            sl_bad_input(error, "needs a \"claim\" and its \"tests\""));
+}
+
+static bool check_all(const cJSON *published, const cJSON *plan, sl_error *error) {
+    if (!check_keys(published, "source,machine,measure,columns,rows,beside,findings,errata,slow,not_quick",
+                    error))
+        return false;
+    if (!sl_text(published, "source"))
+        return sl_bad_input(error, "needs a \"source\": the paper and its table");
+    return check_one(published, "machine", check_text, plan, error) &&
+           check_one(published, "measure", check_measure, plan, error) &&
+           check_each(published, "columns", check_column, plan, error) &&
+           check_each(published, "rows", check_line, plan, error) &&
+           check_each(published, "beside", check_variant, plan, error) &&
+           check_each(published, "findings", check_finding, plan, error) &&
+           check_each(published, "errata", check_text, plan, error) &&
+           check_each(published, "slow", check_pattern, plan, error) &&
+           check_each(published, "not_quick", check_pattern, plan, error);
+}
+
+char *sl_published_folder(void) {
+    return sl_own_path("share/speedlab/experiments/published");
+}
+
+// The record gets the whole table, so that it can be drawn wherever it is taken.
+static bool fill_in(cJSON *spec, const char *name, sl_error *error) {
+    SL_AUTO char *folder = sl_published_folder();
+    SL_AUTO char *path = sl_format("%s/%s.json", folder, name);
+    sl_spec ours;
+    bool found = sl_spec_read(&ours, path, error) &&
+                 sl_same(sl_text(ours.root, "algorithm"), sl_text(spec, "algorithm"));
+    if (found) {
+        sl_merge(sl_object_at(ours.root, "published"), sl_get(spec, "published"));
+        sl_set_copy(spec, "published", sl_get(ours.root, "published"));
+        sl_set(sl_get(spec, "published"), "as", NULL);
+    }
+    sl_spec_free(&ours);
+    return found ||
+           sl_bad_input(error,
+                        "published: as: %s has no table \"%s\"; `speedlab reproduce --help` lists them",
+                        sl_text(spec, "algorithm"), name);
+}
+
+bool sl_check_published(cJSON *plan, sl_error *error) {
+    const char *name = sl_text(sl_get(sl_get(plan, "spec"), "published"), "as");
+    return (!name || fill_in(sl_get(plan, "spec"), name, error)) &&
+           check_one(sl_get(plan, "spec"), "published", check_all, plan, error);
+}

@@ -1,0 +1,62 @@
+// The cases of a report, and ways to pick and group them.
+#ifndef SL_REPORT_SELECT_H
+#define SL_REPORT_SELECT_H
+
+#include "record/record.h"
+#include "report/pool.h"
+
+typedef struct {
+    const sl_run *run;
+    const sl_result *result;
+    const cJSON *cells; // its row of results.csv
+    cJSON *fields; // what tells it from other cases: size, parameters, block...; also "@run" and "@variant"
+    const char *variant; // "cuda/tiled"
+    bool ok;
+    size_t problem, series; // its row and column in the view
+} sl_row;
+
+typedef struct {
+    sl_row **at;
+    size_t count;
+} sl_rows;
+
+typedef struct {
+    sl_rows *at;
+    size_t count;
+} sl_groups;
+
+#define SL_EACH_ROW(row, rows)                                                                               \
+    for (sl_row **row##_at = (rows).at, *row; row##_at != (rows).at + (rows).count && (row = *row##_at);     \
+         row##_at++)
+
+// Names of fields; the last is NULL.
+typedef const char *const *sl_fields;
+#define SL_FIELDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+size_t sl_fields_count(sl_fields fields);
+bool sl_fields_have(sl_fields fields, const char *name);
+sl_fields sl_fields_with(sl_pool *pool, sl_fields fields, const char *name); // `fields` may be NULL
+sl_fields sl_fields_without(sl_pool *pool, sl_fields fields, const char *name);
+
+// How a variant is run, as against what it is run on. Modes get columns of their own; knobs are swept for the
+// best.
+extern const char *const sl_modes[], *const sl_knobs[];
+
+const char *sl_field(sl_pool *pool, const sl_row *row, const char *name); // "" if the case has none
+double sl_field_number(const sl_row *row, const char *name); // a shape's product; NaN for other text
+const char *sl_show_field(sl_pool *pool, const char *name, const cJSON *value); // "4 threads", "pinned"
+const char *sl_show_fields(sl_pool *pool, const sl_row *row, sl_fields fields);
+
+sl_estimate sl_row_figure(const sl_row *row, const char *column); // with its interval; `row` may be NULL
+double sl_row_work(const sl_row *row);
+double sl_row_workers(const sl_row *row); // threads times ranks
+
+// Groups come in the order of their first rows.
+sl_groups sl_group_by(sl_pool *pool, sl_rows rows, sl_fields fields);
+void sl_sort_groups(sl_groups groups, const char *field); // by its number
+sl_rows sl_ok_rows(sl_pool *pool, sl_rows rows);
+// The ok row with the least figure; failing that the first, which has a reason; NULL if there are no rows.
+const sl_row *sl_fastest(sl_rows rows, const char *column);
+// Whether the intervals cannot tell the two apart.
+bool sl_tied(const sl_row *a, const sl_row *b, const char *column);
+
+#endif

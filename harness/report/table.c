@@ -1,0 +1,124 @@
+// Builds a table.
+#include "report/table.h"
+
+#include "report/words.h"
+
+#include <string.h>
+
+enum { MOST_NOTES = 25 }; // the last letter is kept for all the others
+
+sl_table *sl_table_new(sl_table **list, sl_pool *pool, const char *name, const char *title, size_t keys,
+                       size_t figures) {
+    sl_table *table = sl_pool_array(pool, 1, sizeof *table);
+    *table = (sl_table){.pool = pool,
+                        .name = name,
+                        .title = title,
+                        .legend = "",
+                        .columns = keys + figures,
+                        .keys = keys,
+                        .notes = sl_pool_json(pool, cJSON_CreateArray()),
+                        .remarks = sl_pool_json(pool, cJSON_CreateArray())};
+    sl_table_line(table);
+    for (; *list; list = &(*list)->next)
+        if (sl_same((*list)->name, table->name))
+            table->name = sl_pool_format(pool, "%s-2", table->name);
+    return *list = table;
+}
+
+sl_cell *sl_table_line(sl_table *table) {
+    sl_line *line = sl_pool_array(table->pool, 1, sizeof *line);
+    line->cells = sl_pool_array(table->pool, table->columns, sizeof *line->cells);
+    table->lines += table->head != NULL;
+    table->last = *(table->head ? &table->last->next : &table->head) = line;
+    return line->cells;
+}
+
+void sl_table_prune(sl_table *table) {
+    for (size_t column = table->columns; column-- > 0;) {
+        bool used = false;
+        for (const sl_line *line = table->head->next; line; line = line->next)
+            used = used || line->cells[column].text;
+        if (used)
+            continue;
+        table->columns--;
+        table->keys -= column < table->keys;
+        for (sl_line *line = table->head; line; line = line->next)
+            memmove(&line->cells[column], &line->cells[column + 1],
+                    (table->columns - column) * sizeof(sl_cell));
+    }
+}
+
+void sl_table_transpose(sl_table *table, const char *corner) {
+    sl_table old = *table;
+    table->head = NULL;
+    table->lines = 0;
+    table->keys = 1;
+    table->columns = old.lines + 1;
+    sl_cell *cell = sl_table_line(table);
+    cell->text = corner;
+    for (const sl_line *line = old.head->next; line; line = line->next) {
+        cell++;
+        for (size_t key = 0; key < old.keys; key++)
+            cell->text = sl_join(table->pool, cell->text, ", ",
+                                 sl_join(table->pool, old.head->cells[key].text, " ", line->cells[key].text));
+    }
+    for (size_t column = old.keys; column < old.columns; column++) {
+        cell = sl_table_line(table);
+        for (const sl_line *line = old.head; line; line = line->next)
+            *cell++ = line->cells[column];
+    }
+}
+
+size_t sl_column_width(const sl_table *table, size_t column, bool of_asides) {
+    size_t widest = 0;
+    for (const sl_line *line = table->head->next; line; line = line->next) {
+        size_t width = sl_text_width(of_asides ? line->cells[column].aside : line->cells[column].text);
+        widest = width > widest ? width : widest;
+    }
+    return widest;
+}
+
+void sl_cell_set(sl_table *table, sl_cell *cell, const char *text) {
+    cell->text = text && *text ? sl_one_line(table->pool, text) : NULL;
+}
+
+void sl_cell_note(sl_table *table, sl_cell *cell, const char *note) {
+    if (cJSON_GetArraySize(table->notes) >= MOST_NOTES && !sl_has_text(table->notes, note))
+        note = "see the columns reason and note of results.csv";
+    sl_add_once(table->notes, note);
+    cell->mark = 'a';
+    for (const cJSON *earlier = table->notes->child; !sl_same(earlier->valuestring, note);
+         earlier = earlier->next)
+        cell->mark++;
+}
+
+const char *sl_why_no_figure(sl_pool *pool, const sl_row *row) {
+    if (!row)
+        return "not part of this run";
+    if (!sl_text(row->cells, "reason"))
+        return row->ok ? "the case has no such figure" : "checked, but not timed; run it without --check";
+    return sl_join(pool, sl_text(row->cells, "status"), ": ", sl_text(row->cells, "reason"));
+}
+
+void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char *column) {
+    sl_estimate time = sl_row_figure(row, column);
+    if (isnan(time.value)) {
+        const char *status = row ? sl_text_or(row->cells, "status", "") : "";
+        cell->text = sl_in_list(status, "wrong,failed,timeout") ? status : "–";
+        sl_cell_note(table, cell, sl_why_no_figure(table->pool, row));
+        return;
+    }
+    sl_cell_set(table, cell, sl_show_time(time).text);
+    if (!isnan(time.lo))
+        cell->detail = sl_pool_format(table->pool, "95%% interval: %s to %s", sl_show_seconds(time.lo).text,
+                                      sl_show_seconds(time.hi).text);
+    if (sl_text(row->cells, "note"))
+        sl_cell_note(table, cell, sl_text(row->cells, "note"));
+}
+
+void sl_cells_of_fields(sl_table *table, sl_cell *cells, const sl_row *row, sl_fields fields) {
+    for (; fields && *fields; fields++) {
+        const char *text = row ? sl_field(table->pool, row, *fields) : *fields;
+        sl_cell_set(table, cells++, *text ? text : sl_same(*fields, "cache") ? "warm" : "default");
+    }
+}

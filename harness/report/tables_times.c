@@ -1,0 +1,149 @@
+// The thesis's table: problems down, variants across, with speed-ups over the baseline.
+#include "report/tables.h"
+
+#include "report/words.h"
+#include "spec/selectors.h"
+
+enum { MOST_ACROSS = 14, MOST_VALUES_LISTED = 4 };
+
+void sl_mark_best(sl_cell *cells, const sl_row *const *rows, size_t count, const char *column) {
+    const sl_row *best = NULL;
+    size_t timed = 0;
+    for (size_t i = 0; i < count; i++) {
+        double time = sl_row_figure(rows[i], column).value;
+        timed += !isnan(time);
+        if (!isnan(time) && !(time >= sl_row_figure(best, column).value))
+            best = rows[i];
+    }
+    for (size_t i = 0; i < count && timed > 1; i++)
+        cells[i].best = sl_tied(rows[i], best, column);
+}
+
+// The one reason for which all of a series was skipped, if others ran. A remark then stands for its column.
+static const char *absence(const sl_view *view, const sl_series *series) {
+    const char *reason = sl_text(series->rows.at[0]->cells, "reason");
+    SL_EACH_ROW (row, series->rows)
+        if (!sl_same(sl_text(row->cells, "status"), "skipped") ||
+            !sl_same(sl_text(row->cells, "reason"), reason))
+            return NULL;
+    return view->baseline ? reason : NULL;
+}
+
+static void remark_on_absences(const sl_view *view, sl_table *table) {
+    cJSON *names = sl_pool_json(view->pool, cJSON_CreateObject());
+    SL_EACH_SERIES (series, view)
+        if (absence(view, series))
+            sl_add_once(sl_array_at(names, absence(view, series)),
+                        view->run_count > 1 ? series->label : sl_variant_label(view, series->variant));
+    SL_EACH (reason, names) {
+        const char *list = "";
+        SL_EACH (name, reason)
+            list = sl_join(view->pool, list, view->run_count > 1 ? "; " : ", ", name->valuestring);
+        sl_add_once(table->remarks, sl_pool_format(view->pool, "Skipped %s: %s.", list, reason->string));
+    }
+}
+
+// "4 threads", or "4 threads (openmp/naive), 16 threads (openmp/tuned)" where the series differ.
+static const char *show_setting(const sl_view *view, const char *name) {
+    cJSON *users = sl_pool_json(view->pool, cJSON_CreateObject());
+    bool everywhere = true;
+    SL_EACH_SERIES (series, view) {
+        bool shown = sl_fields_have(series->knobs, name) || sl_fields_have(series->modes, name);
+        everywhere = everywhere && !shown;
+        SL_EACH_ROW (row, series->rows) {
+            bool lone_thread =
+                sl_same(name, "threads") && sl_get(row->fields, "ranks") && sl_number(row->fields, name) == 1;
+            if (!shown && row->ok && sl_get(row->cells, name) && !lone_thread)
+                sl_add_once(sl_array_at(users, sl_show_field(view->pool, name, sl_get(row->cells, name))),
+                            series->label);
+        }
+    }
+    const char *text = "";
+    SL_EACH (value, cJSON_GetArraySize(users) <= MOST_VALUES_LISTED ? users : NULL) {
+        const char *who = "";
+        SL_EACH (label, everywhere && !users->child->next ? NULL : value)
+            who = sl_join(view->pool, who, ", ", label->valuestring);
+        text = sl_join(view->pool, text, "; ",
+                       *who ? sl_pool_format(view->pool, "%s (%s)", value->string, who) : value->string);
+    }
+    return text;
+}
+
+static void remark_on_settings(const sl_view *view, sl_table *table) {
+    const char *text = "";
+    SL_EACH (param, sl_get(view->algorithm, "params"))
+        if (!sl_fields_have(view->keys, sl_text_or(param, "name", "")))
+            text = sl_join(view->pool, text, "; ", show_setting(view, sl_text_or(param, "name", "")));
+    for (sl_fields name =
+             SL_FIELDS("threads", "ranks", "transfer", "device", "gpu_memory", "cpu_share", "cache");
+         *name; name++)
+        if (!sl_fields_have(view->keys, *name))
+            text = sl_join(view->pool, text, "; ", show_setting(view, *name));
+    if (*text)
+        sl_add_once(table->remarks, sl_pool_format(view->pool, "Settings: %s.", text));
+    const char *wanted = sl_text(view->spec, "baseline");
+    if (wanted && view->baseline && !sl_selects(wanted, view->baseline->rows.at[0]->cells))
+        sl_add_once(table->remarks,
+                    sl_pool_format(view->pool, "The baseline %s did not run, so %s stands in for it.", wanted,
+                                   view->baseline->label));
+}
+
+static void add_line(const sl_view *view, sl_table *table, size_t problem, const char *column) {
+    sl_cell *cells = sl_table_line(table);
+    sl_cells_of_fields(table, cells, view->problems.at[problem].at[0], view->keys);
+    cells += table->keys;
+    const sl_row **rows = sl_pool_array(view->pool, view->series_count, sizeof(sl_row *));
+    const sl_row *base = sl_view_best(view, problem, view->baseline, column);
+    for (size_t i = 0; i < view->series_count; i++) {
+        const sl_series *series = &view->series[i];
+        if (table->head->cells[table->keys + i].text == NULL)
+            continue;
+        const sl_row *row = rows[i] = sl_fastest(sl_view_cell(view, problem, series), column);
+        sl_cell_time(table, &cells[i], row, column);
+        if (!row || !row->ok)
+            continue;
+        sl_word gain = sl_show_ratio(sl_quotient(sl_row_figure(base, column), sl_row_figure(row, column)));
+        const char *aside =
+            sl_join(view->pool, row == base ? "" : sl_pool_format(view->pool, "%s", gain.text), ", ",
+                    sl_show_fields(view->pool, row, series->knobs));
+        cells[i].aside = *aside ? aside : NULL;
+    }
+    sl_mark_best(cells, rows, view->series_count, column);
+}
+
+static void add_table(const sl_view *view, sl_table **list, const char *name, const char *meaning) {
+    sl_pool *pool = view->pool;
+    sl_table *table = sl_table_new(list, pool, name, sl_pool_format(pool, "%s time", name),
+                                   sl_fields_count(view->keys), view->series_count);
+    const char *column = sl_pool_format(pool, "%s_s", name);
+    sl_cells_of_fields(table, table->head->cells, NULL, view->keys);
+    bool sweeps = false;
+    for (size_t i = 0; i < view->series_count; i++) {
+        sweeps = sweeps || (view->series[i].knobs && view->series[i].ran);
+        if (!absence(view, &view->series[i]))
+            sl_cell_set(table, &table->head->cells[table->keys + i], view->series[i].label);
+    }
+    for (size_t problem = 0; problem < view->problems.count; problem++)
+        add_line(view, table, problem, column);
+    sl_table_prune(table);
+    size_t across = table->columns - table->keys;
+    bool turned = across > table->lines && across > (table->lines == 1 ? MOST_ACROSS / 2 : MOST_ACROSS);
+    table->legend = sl_pool_format(pool, "Median %s: %s.", column, meaning);
+    if (view->baseline)
+        table->legend =
+            sl_pool_format(pool, "%s In brackets: the speed-up over %s%s.%s", table->legend,
+                           view->baseline->label, sweeps ? ", and the best setting of a sweep" : "",
+                           across < 2 ? ""
+                           : turned   ? " The fastest of a column is marked, with its ties."
+                                      : " The fastest of a row is marked, with its ties.");
+    if (turned)
+        sl_table_transpose(table, "variant");
+    remark_on_absences(view, table);
+    remark_on_settings(view, table);
+    table->printed = true;
+}
+
+void sl_add_time_tables(const sl_view *view, sl_table **list) {
+    add_table(view, list, "total", "from host inputs to host outputs, with allocation and copies");
+    add_table(view, list, "compute", "the work alone, with the data in place");
+}

@@ -1,0 +1,113 @@
+// A table in the terminal. One that is too wide goes on in further blocks, each with the keys again.
+#include "report/table.h"
+
+#include "report/words.h"
+#include "run/progress.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { GAP = 2, WIDTH_OF_A_PIPE = 160, WIDEST_PROSE = 110, MOST_LINES = 80 };
+
+typedef struct {
+    size_t text, marks, aside, whole;
+} widths;
+
+static size_t screen_width(void) {
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? size.ws_col : WIDTH_OF_A_PIPE;
+}
+
+static void pad(size_t count, char **line) {
+    sl_append(line, "%*s", (int)count, "");
+}
+
+static sl_word marks_of(const sl_cell *cell) {
+    return cell->mark ? sl_word_of("%s[%c]", cell->best ? "*" : "", cell->mark)
+                      : sl_word_of("%s", cell->best ? "*" : "");
+}
+
+static widths measure(const sl_table *table, size_t column) {
+    widths width = {sl_column_width(table, column, false), 0, sl_column_width(table, column, true), 0};
+    for (const sl_line *line = table->head->next; line; line = line->next)
+        width.marks =
+            (size_t)sl_max((int64_t)width.marks, (int64_t)sl_text_width(marks_of(&line->cells[column]).text));
+    width.aside += width.aside ? 3 : 0;
+    width.whole = (size_t)sl_max((int64_t)(width.text + width.marks + width.aside),
+                                 (int64_t)sl_text_width(table->head->cells[column].text));
+    return width;
+}
+
+static void add_cell(char **text, const sl_cell *cell, widths width, bool is_key, bool in_head) {
+    size_t spare = width.whole - sl_text_width(cell->text) - (in_head ? 0 : width.marks + width.aside);
+    bool bold = cell->best && sl_uses_colour(STDOUT_FILENO);
+    pad(is_key ? 0 : spare, text);
+    sl_append(text, "%s%s%s", bold ? "\033[1;32m" : "", cell->text ? cell->text : "", bold ? "\033[0m" : "");
+    if (!in_head) {
+        sl_append(text, "%-*s", (int)width.marks, marks_of(cell).text);
+        pad(width.aside - (cell->aside ? sl_text_width(cell->aside) + 2 : 0), text);
+    }
+    if (cell->aside)
+        sl_append(text, "(%s)", cell->aside);
+    pad(GAP + (is_key ? spare : 0), text);
+}
+
+static void print_block(const sl_table *table, const widths *width, size_t begin, size_t end, size_t span) {
+    size_t count = 0;
+    for (const sl_line *line = table->head; line && count++ <= MOST_LINES; line = line->next) {
+        char *text = sl_copy("");
+        for (size_t column = 0; column < end; column++)
+            if (column < table->keys || column >= begin)
+                add_cell(&text, &line->cells[column], width[column], column < table->keys,
+                         line == table->head);
+        int length = snprintf(NULL, 0, "%s", (char *)sl_pool_keep(table->pool, text));
+        while (length > 0 && text[length - 1] == ' ')
+            length--;
+        printf("%.*s\n", length, text);
+        for (size_t i = GAP; line == table->head && i <= span; i++)
+            putchar(i < span ? '-' : '\n');
+    }
+    if (table->lines > MOST_LINES)
+        printf("and %zu more lines, in tables/%s.md\n", table->lines - MOST_LINES, table->name);
+}
+
+void sl_print_wrapped(sl_pool *pool, const char *lead, const char *text) {
+    // A pipe gets whole lines, for grep.
+    size_t indent = sl_text_width(lead);
+    size_t width = isatty(STDOUT_FILENO) ? (size_t)sl_min((int64_t)screen_width(), WIDEST_PROSE) : SIZE_MAX;
+    const cJSON *lines = sl_wrap(pool, text, width - indent - 1);
+    SL_EACH (line, lines)
+        printf("%-*s%s\n", (int)indent, line == lines->child ? lead : "", line->valuestring);
+}
+
+static void print_once(const sl_table *table, cJSON *said, const char *lead, const char *text) {
+    const char *whole = sl_join(table->pool, lead, "", text);
+    if (!sl_has_text(said, whole))
+        sl_print_wrapped(table->pool, lead, text);
+    sl_add_once(said, whole);
+}
+
+void sl_table_print(const sl_table *table, const char *title, cJSON *said) {
+    bool colour = sl_uses_colour(STDOUT_FILENO);
+    printf("\n%s%s%s\n", colour ? "\033[1m" : "", sl_one_line(table->pool, title), colour ? "\033[0m" : "");
+    sl_print_wrapped(table->pool, "", table->legend);
+    widths *width = sl_pool_array(table->pool, table->columns, sizeof *width);
+    size_t of_keys = 0, begin = table->keys;
+    for (size_t column = 0; column < table->columns; column++) {
+        width[column] = measure(table, column);
+        of_keys += column < table->keys ? width[column].whole + GAP : 0;
+    }
+    do {
+        size_t end = begin, span = of_keys;
+        while (end < table->columns && (end == begin || span + width[end].whole <= screen_width()))
+            span += width[end++].whole + GAP;
+        putchar('\n');
+        print_block(table, width, begin, end, span);
+        begin = end;
+    } while (begin < table->columns);
+    char mark = 'a';
+    SL_EACH (note, table->notes)
+        sl_print_wrapped(table->pool, sl_word_of("[%c] ", mark++).text, note->valuestring);
+    SL_EACH (remark, table->remarks)
+        print_once(table, said, "", remark->valuestring);
+}

@@ -1,0 +1,132 @@
+// Figures and text as a reader sees them.
+#include "report/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double rounded(double value, int digits) {
+    return strtod(sl_word_of("%.*g", digits, value).text, NULL);
+}
+
+sl_word sl_show_digits(double value, int digits) {
+    if (!isfinite(value) || value == 0)
+        return sl_word_of("%s", value == 0 ? "0" : "");
+    value = rounded(value, digits);
+    return sl_word_of("%.*f", (int)fmax(0, digits - 1 - floor(log10(fabs(value)))), value);
+}
+
+// The last digit is the first that the interval leaves in doubt.
+static int digits_of(sl_estimate figure, int most) {
+    double doubt = (figure.hi - figure.lo) / 2;
+    if (!(doubt > 0 && figure.value > 0))
+        return 3;
+    return (int)fmax(2, fmin(most, floor(log10(figure.value)) - floor(log10(doubt)) + 1));
+}
+
+static const char *time_unit(double *value) {
+    static const char *const units[] = {"s", "ms", "µs", "ns"};
+    int unit = 0;
+    for (; *value > 0 && *value < 1 - 1e-12 && unit < 3; unit++)
+        *value *= 1000;
+    return units[unit];
+}
+
+sl_word sl_show_time(sl_estimate seconds) {
+    if (isnan(seconds.value))
+        return (sl_word){""};
+    int digits = digits_of(seconds, 4);
+    double value = rounded(seconds.value, digits);
+    const char *unit = time_unit(&value);
+    return sl_word_of("%s %s", sl_show_digits(value, digits).text, unit);
+}
+
+sl_word sl_show_exact_time(double seconds) {
+    const char *unit = time_unit(&seconds);
+    return isnan(seconds) ? (sl_word){""} : sl_word_of("%.12g %s", seconds, unit);
+}
+
+sl_word sl_show_ratio(sl_estimate ratio) {
+    int digits = ratio.value < 1 ? 2 : digits_of(ratio, 3);
+    return isfinite(ratio.value) ? sl_word_of("%s×", sl_show_digits(ratio.value, digits).text)
+                                 : (sl_word){""};
+}
+
+sl_word sl_show_share(double share) {
+    if (!isfinite(share))
+        return (sl_word){""};
+    return share < 0.095 ? sl_word_of("%s%%", sl_show_digits(100 * share, share < 0.01 ? 1 : 2).text)
+                         : sl_word_of("%.0f%%", 100 * share);
+}
+
+sl_estimate sl_exactly(double value) {
+    return (sl_estimate){value, NAN, NAN};
+}
+
+sl_estimate sl_quotient(sl_estimate above, sl_estimate below) {
+    return (sl_estimate){above.value / below.value, above.lo / below.hi, above.hi / below.lo};
+}
+
+uint32_t sl_next_character(const char **text) {
+    uint32_t code = (unsigned char)*(*text)++;
+    if (code < 0x80)
+        return code < ' ' || code == 0x7f ? ' ' : code;
+    if (code < 0xc2 || code > 0xf4)
+        return 0xfffd;
+    int more = code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
+    for (code &= 0x3fu >> more; more > 0 && (**text & 0xc0) == 0x80; more--)
+        code = code << 6 | (*(*text)++ & 0x3f);
+    return more ? 0xfffd : code < 0xa0 ? ' ' : code;
+}
+
+size_t sl_text_width(const char *text) {
+    size_t width = 0;
+    while (text && *text) {
+        uint32_t code = sl_next_character(&text);
+        width += code < 0x300 || code > 0x36f; // accents that combine take no room
+    }
+    return width;
+}
+
+const char *sl_one_line(sl_pool *pool, const char *text) {
+    char *line = sl_pool_array(pool, 3 * strlen(text) + 1, 1), *end = line;
+    while (*text) {
+        const char *start = text;
+        uint32_t code = sl_next_character(&text);
+        end = code == ' '      ? stpcpy(end, " ")
+              : code == 0xfffd ? stpcpy(end, "\ufffd")
+                               : mempcpy(end, start, (size_t)(text - start));
+    }
+    return line;
+}
+
+const cJSON *sl_wrap(sl_pool *pool, const char *text, size_t width) {
+    cJSON *lines = sl_pool_json(pool, cJSON_CreateArray());
+    const char *line = "";
+    for (char *rest = sl_pool_format(pool, "%s", sl_one_line(pool, text)), *word;
+         (word = strsep(&rest, " "));) {
+        if (*line && sl_text_width(line) + 1 + sl_text_width(word) > width) {
+            cJSON_AddItemToArray(lines, cJSON_CreateString(line));
+            line = "";
+        }
+        line = sl_join(pool, line, " ", word);
+    }
+    if (*line)
+        cJSON_AddItemToArray(lines, cJSON_CreateString(line));
+    return lines;
+}
+
+const char *sl_slug(sl_pool *pool, const char *text) {
+    enum { LONGEST = 80 };
+    char *slug = sl_pool_array(pool, LONGEST + 1, 1), *end = slug;
+    for (; *text && end < slug + LONGEST; text++) {
+        bool in_number = *text == '.' && end > slug && isdigit((unsigned char)end[-1]);
+        if (isalnum((unsigned char)*text) || in_number)
+            *end++ = (char)tolower((unsigned char)*text);
+        else if (end > slug && end[-1] != '-')
+            *end++ = '-';
+    }
+    if (end > slug && end[-1] == '-')
+        end[-1] = '\0';
+    return slug;
+}

@@ -1,0 +1,31 @@
+// Figures and text as a reader sees them.
+#ifndef SL_REPORT_WORDS_H
+#define SL_REPORT_WORDS_H
+
+#include "base/text.h"
+#include "report/pool.h"
+#include "stats/stats.h"
+
+// Each of these is empty for NaN.
+sl_word sl_show_digits(double value, int digits); // never with an exponent
+sl_word sl_show_time(sl_estimate seconds);        // "35.1 ms", with the digits that its interval supports
+sl_word sl_show_exact_time(double seconds);       // with every digit: "1.681 ms"
+sl_word sl_show_ratio(sl_estimate ratio);         // "12×"
+sl_word sl_show_share(double share);              // "85%"
+
+sl_estimate sl_exactly(double value); // without an interval
+// The interval spans every quotient of the two intervals.
+sl_estimate sl_quotient(sl_estimate above, sl_estimate below);
+
+// Steps over one character of UTF-8. Control characters read as spaces, and broken bytes as U+FFFD.
+uint32_t sl_next_character(const char **text);
+size_t sl_text_width(const char *text); // in characters; 0 for NULL
+
+// Users' text as one line of valid UTF-8.
+const char *sl_one_line(sl_pool *pool, const char *text);
+// Lines of at most `width` characters, but for longer words.
+const cJSON *sl_wrap(sl_pool *pool, const char *text, size_t width);
+// Part of a file's name or of a LaTeX label: ASCII letters, digits, dots and dashes.
+const char *sl_slug(sl_pool *pool, const char *text);
+
+#endif

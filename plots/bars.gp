@@ -1,0 +1,32 @@
+# A bar for each entry, with its interval and its figure: speed-ups, times, shares of a ceiling, the ladder.
+# Columns: entry, value, lo, hi, name. Bars start at `base`; NaN draws dots, as a logarithmic axis needs.
+#   gnuplot -e "data='FILE.csv'" bars.gp
+here = ARG0; while (here ne "" && here[strlen(here):] ne "/") { here = here[:strlen(here) - 1] }
+load here."style.gp"
+if (!exists("unit")) { unit = "" }
+if (!exists("base")) { base = 0; set xrange [0:*] }
+if (!exists("steps")) { steps = 0 } # arrows from each entry to the next, with their gains
+array figure[|name|]
+do for [i = 1:|name|] { figure[i] = NaN }
+stats [*:*][*:*] data using (figure[int($1)] = $2, $1) nooutput
+shown(v) = unit eq "s" ? seconds(v) : unit eq "%" ? sprintf(v < 0.095 ? "%.1f%%" : "%.0f%%", 100 * v) : digits(v).unit
+right = 4.8 * em
+load here."rows.gp"
+do for [i = 1:|name|] {
+    set label (!steps ? shown(figure[i]) : i > 1 ? digits(figure[i - 1] / figure[i])."×" : "") \
+        at screen X(width - 0.4 * em), first i right
+    if (steps && i > 1) {
+        set arrow from figure[i - 1], i to figure[i], i nohead linewidth 2.5 linecolor rgb colour(i)
+        set arrow from figure[i - 1], i - 1 to figure[i - 1], i nohead linewidth 0.6 linecolor rgb "#888888"
+    }
+}
+if (base > 0) { set arrow from base, graph 0 to base, graph 1 nohead linewidth 0.6 front }
+if (base == base) {
+    plot data using 2:1:(min(base, $2)):(max(base, $2)):($1 - half):($1 + half):(colour(int($1)) ? colour(int($1)) : 0x555555) \
+             with boxxyerror fillstyle solid noborder linecolor rgb variable, \
+         data using 3:1:($4 - $3):(0) with vectors nohead linewidth 0.8 linecolor rgb "black"
+} else {
+    plot data using 3:1:($4 - $3):(0) with vectors nohead linewidth 0.8 linecolor rgb "black", \
+         for [i = 1:|name|] data using (of(i, "value")):1 with points pointtype symbol(i) pointsize 1.2 * dot linecolor rgb colour(i)
+}
+load here."draw.gp"

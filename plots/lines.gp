@@ -1,0 +1,33 @@
+# Curves with their intervals: time or throughput against size, scaling, sweeps, traces, the roofline.
+# Columns: entry, x, y, lo, hi, name. An entry of style 0 is a guide, such as the ideal line.
+#   gnuplot -e "data='FILE.csv'" lines.gp
+here = ARG0; while (here ne "" && here[strlen(here):] ne "/") { here = here[:strlen(here) - 1] }
+load here."style.gp"
+if (!exists("sparse")) { sparse = 0 } # symbols on only a few of the points
+if (!exists("joined")) { joined = 1 }
+if (!exists("ring_least")) { ring_least = 0 }
+array key[|name|]; array count[|name|]; array least_x[|name|]; array least_y[|name|]
+do for [i = 1:|name|] { key[i] = name[i]; count[i] = 0; least_y[i] = 1e300 }
+stats [*:*][*:*] data using (i = int($1), count[i] = count[i] + 1, \
+    $3 < least_y[i] ? (least_x[i] = $2, least_y[i] = $3) : 0, $1) nooutput
+key_sample = 2.4 * em
+load here."legend.gp"
+left = 6.0 * em; right = 1.2 * em; plot_height = 0.5 * width
+load here."frame.gp"
+set grid xtics ytics back linestyle 100
+do for [i = 1:|name|] {
+    set style line i linecolor rgb colour(i) linewidth 1.2 dashtype (dash[i] - 1) % 5 + 1 pointtype symbol(i) pointsize dot
+    if (joined || !style[i]) {
+        set arrow from screen X(key_x(i)), screen Y(key_y(i)) to screen X(key_x(i) + 2 * em), screen Y(key_y(i)) nohead linestyle i
+    }
+    if (style[i]) { set label "" at screen X(key_x(i) + em), screen Y(key_y(i)) point linestyle i }
+    set label key[i] at screen X(key_x(i) + key_sample), screen Y(key_y(i))
+    if (ring_least && count[i]) {
+        set label "" at least_x[i], least_y[i] point pointtype 6 pointsize 2.2 * dot linecolor rgb colour(i) front
+    }
+}
+marked(i) = style[i] && (!sparse && count[i] < 30 || (int($0) + 2 * i) % (count[i] / 6 + 1) == 0)
+plot for [i = 1:|name|] data using 2:(of(i, "y")) with lines linestyle i, \
+     for [i = 1:|name|] data using 2:(of(i, "lo")):(0):($5 - $4) with vectors nohead linecolor rgb colour(i) linewidth 0.7, \
+     for [i = 1:|name|] data using 2:(marked(i) ? of(i, "y") : NaN) with points linestyle i
+load here."draw.gp"

@@ -1,0 +1,43 @@
+# What every chart shares: its data, its colours and symbols, and its heading. Lengths are in points.
+if (!exists("stem") && !exists("data")) { exit error "name the data: gnuplot -e \"data='FILE.csv'\" SCRIPT" }
+if (!exists("stem")) { stem = data[:strlen(data) - 4] } else { stem = here.stem; data = stem.".csv" }
+if (!exists("width")) { width = 340 }
+if (!exists("font_name")) { font_name = "Helvetica" }
+if (!exists("font_size")) { font_size = 10 }
+if (!exists("heading")) { array heading[1] = [stem]; bold_lines = 1 }
+if (!exists("xlabel")) { xlabel = "" }
+if (!exists("ylabel")) { ylabel = "" }
+set encoding utf8
+set datafile separator comma
+set datafile columnheaders
+set terminal unknown
+if (!exists("name")) {
+    stats [*:*][*:*] data using "entry" nooutput
+    array name[int(STATS_max)]; array style[|name|]; array dash[|name|]
+    do for [i = 1:|name|] { name[i] = ""; style[i] = i; dash[i] = 1 }
+    stats [*:*][*:*] data using (name[int($1)] = strcol("name"), $1) nooutput
+}
+
+# Okabe and Ito's and Paul Tol's colours, which colour-blind readers can tell apart; the symbols do that in grey.
+array colours[12] = [0x000000, 0x56B4E9, 0x0072B2, 0x009E73, 0xE69F00, 0xD55E00, \
+                     0xCC79A7, 0x332288, 0x999933, 0x882255, 0x44AA99, 0x777777]
+array symbols[12] = [7, 8, 9, 13, 4, 5, 11, 6, 15, 12, 10, 2]
+colour(i) = style[i] ? colours[(style[i] - 1) % 12 + 1] : 0x666666
+symbol(i) = symbols[(style[i] + 11) % 12 + 1]
+max(a, b) = a > b ? a : b
+min(a, b) = a < b ? a : b
+digits(v) = sprintf(v >= 99.5 ? "%.0f" : v >= 9.95 ? "%.1f" : v >= 0.995 ? "%.2f" : "%.2g", v)
+seconds(v) = v >= 0.9995 ? digits(v)." s" : v >= 0.9995e-3 ? digits(v * 1e3)." ms" : \
+             v >= 0.9995e-6 ? digits(v * 1e6)." µs" : digits(v * 1e9)." ns"
+# A cell of the entry's records, and NaN in all others.
+of(i, heading_of_column) = column(1) == i ? column(heading_of_column) : NaN
+
+em = 1.0 * font_size
+text_width(text) = 0.58 * em * strlen(text)
+dot = 0.075 * em
+top = em * (1.3 * |heading| + 0.9)
+key_height = 0
+unset key
+set border 3 linewidth 0.6 linecolor rgb "#555555"
+set tics nomirror out scale 0.4, 0 textcolor rgb "black"
+set style line 100 linewidth 0.5 dashtype solid linecolor rgb "#dddddd"
