@@ -39,10 +39,12 @@ bool sl_ranks_admit(const sl_backend *on_each_rank, sl_job *job, double *host_by
     job->call.rows = sl_divide_up(rows, (int64_t)ranks);
     bool admitted = on_each_rank->admit(job, &each, reason);
     job->call.rows = rows;
-    *host_bytes += each * ranks;
+    // The first host holds the whole problem, so no other needs more.
+    double here = sl_number_or(job->request, "ranks_on_first_host", ranks);
+    *host_bytes += each * here;
     SL_EACH_BUFFER (buffer, job->problem)
         if (sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer))
-            *host_bytes += sl_buffer_need(buffer) * (ranks - 1) /
+            *host_bytes += sl_buffer_need(buffer) * (here - 1) /
                            (buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED ? ranks : 1);
     return admitted;
 }
@@ -71,6 +73,7 @@ static bool all_are_well(sl_job *job) {
     if (failed == sl_rank_count())
         return true;
     sl_broadcast(&job->failure, sizeof job->failure, failed);
+    sl_broadcast(&job->unsupported, sizeof job->unsupported, failed);
     if (failed != 0)
         sl_error_within(&job->failure, "rank %d", failed);
     return false;
@@ -118,13 +121,19 @@ static bool allocate_pieces(sl_job *job, bool ragged) {
     return all_are_well(job);
 }
 
+// A single-pass variant is never given an empty piece; an iterative one must still take part in the
+// exchanges.
+static bool takes_part(const sl_job *job) {
+    return job->call.rows > 0 || !job->algorithm->single_pass;
+}
+
 static void begin_everywhere(sl_job *job, sl_problem *problem) {
     share_declaration(problem);
     sl_job_attach(job, problem);
     sl_rows rows = sl_rows_of(problem, sl_rank());
     job->call.first_row = rows.first;
     job->call.rows = rows.count;
-    inner_has_begun = allocate_pieces(job, false) && allocate_pieces(job, true);
+    inner_has_begun = allocate_pieces(job, false) && allocate_pieces(job, true) && takes_part(job);
     if (inner_has_begun)
         inner->begin(job);
     all_are_well(job);
@@ -140,10 +149,8 @@ static double time_together(void (*step)(const sl_call *), const sl_call *piece)
     return sl_now() - start;
 }
 
-// A single-pass variant is never given an empty piece; an iterative one must still take part in the
-// exchanges.
 static void compute_piece(sl_job *job, sl_sample *sample) {
-    if (job->call.rows > 0 || !job->algorithm->single_pass) {
+    if (takes_part(job)) {
         inner->sample(job, sample);
         return;
     }
@@ -179,8 +186,11 @@ static void sample_everywhere(sl_job *job, sl_sample *sample) {
 }
 
 static void end_everywhere(sl_job *job) {
+    int64_t rows = job->call.rows;
+    job->call.rows = sl_rows_of(job->problem, sl_rank()).count;
     if (inner_has_begun)
         inner->end(job);
+    job->call.rows = rows;
     inner_has_begun = false;
 }
 
