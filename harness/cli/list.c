@@ -1,19 +1,34 @@
 // speedlab list
+#include "base/backend_kinds.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/targets.h"
 #include "run/catalog.h"
+#include "run/progress.h"
+#include "run/sources.h"
 
 #include <stdio.h>
 
-static cJSON *describe(const char *name, sl_error *error) {
-    cJSON *algorithm = sl_catalog_describe(name, NULL, error);
+static cJSON *describe(const char *target, const sl_arguments *arguments, sl_error *error) {
+    sl_spec spec;
+    sl_sources *sources = NULL;
+    SL_AUTO_JSON cJSON *warnings = cJSON_CreateArray();
+    cJSON *algorithm = sl_load_target(&spec, target, arguments, error)
+                           ? sl_describe_spec(&spec, warnings, &sources, error)
+                           : NULL;
+    sl_sources_free(sources);
+    sl_spec_free(&spec);
+    SL_EACH (warning, warnings)
+        sl_warning("%s", warning->valuestring);
+    return algorithm;
+}
+
+static void add_availability(cJSON *algorithm) {
     SL_EACH (variant, sl_get(algorithm, "variants")) {
         sl_set_text(variant, "reason", sl_catalog_obstacle(variant));
         sl_set_flag(variant, "available", !sl_get(variant, "reason"));
         sl_set(variant, "missing", NULL);
     }
-    return algorithm;
 }
 
 static void print_params(const cJSON *params) {
@@ -35,6 +50,10 @@ static void print_variant(const cJSON *variant) {
         sl_append(&axes, "%s%s%s%s%s", axes ? ", " : "", axis->valuestring, *preset ? " (" : "", preset,
                   *preset ? ")" : "");
     }
+    SL_EACH (define, sl_get(variant, "defines"))
+        sl_append(&axes, "%sdefines.%s", axes ? ", " : "", define->valuestring);
+    if (sl_get(variant, "source"))
+        printf("  %-18s   from: %s\n", "", sl_text(variant, "source"));
     if (axes)
         printf("  %-18s   sweeps: %s\n", "", axes);
     if (sl_get(variant, "reason"))
@@ -80,19 +99,35 @@ static void print_in_brief(const cJSON *algorithms) {
     puts("`speedlab list ALGORITHM` has its parameters, and what each variant does.");
 }
 
+static bool require_backends(const sl_arguments *arguments, sl_error *error) {
+    SL_AUTO_JSON cJSON *names = sl_option_list(arguments, "require");
+    SL_EACH (name, names) {
+        const sl_backend_kind *kind = sl_backend_kind_named(name->valuestring);
+        if (!kind)
+            return sl_bad_input(error, "--require: \"%s\" is no back end; try cuda or mpi",
+                                name->valuestring);
+        const char *reason = sl_text(sl_catalog_backend(kind->name), "reason");
+        if (reason)
+            return sl_failure(error, "%s is required, and cannot run: %s", kind->name, reason);
+        printf("%s can run here\n", kind->name);
+    }
+    return true;
+}
+
 static sl_exit run(const sl_arguments *arguments, sl_error *error) {
     if (cJSON_GetArraySize(arguments->operands) > 1) {
-        sl_bad_input(error, "list takes one algorithm, or none for all");
+        sl_bad_input(error, "list takes one algorithm or spec, or none for all");
         return error->status;
     }
-    bool one = sl_first(arguments->operands) != NULL;
-    SL_AUTO_JSON cJSON *names = one ? sl_json_copy(arguments->operands) : sl_catalog_names(error);
-    SL_AUTO_JSON cJSON *algorithms = cJSON_CreateArray();
-    SL_EACH (name, names)
-        if (!cJSON_AddItemToArray(algorithms, describe(name->valuestring, error)))
-            return error->status;
-    if (!names)
+    if (sl_given(arguments, "require"))
+        return require_backends(arguments, error) ? SL_EXIT_OK : error->status;
+    const cJSON *one = sl_first(arguments->operands);
+    SL_AUTO_JSON cJSON *algorithms = one ? cJSON_CreateArray() : sl_catalog_all(error);
+    if (!algorithms ||
+        (one && !cJSON_AddItemToArray(algorithms, describe(one->valuestring, arguments, error))))
         return error->status;
+    SL_EACH (algorithm, algorithms)
+        add_availability(algorithm);
     if (sl_given(arguments, "json"))
         sl_print_json(one ? sl_first(algorithms) : algorithms);
     else if (one)
@@ -102,9 +137,15 @@ static sl_exit run(const sl_arguments *arguments, sl_error *error) {
     return SL_EXIT_OK;
 }
 
-static const sl_option options[] = {{"json", NULL, "print JSON, for scripts"}, {0}};
+static const sl_option options[] = {
+    {"json", NULL, "print JSON, for scripts"},
+    {"require", "BACKEND[,...]", "list nothing, and fail unless these back ends can run here"},
+    {0}};
 
-SL_COMMAND(.name = "list", .order = 20, .operands = "[ALGORITHM]",
-           .summary = "Show the algorithms, their parameters and variants, and which can run here",
-           .examples = "  speedlab list\n  speedlab list matmul\n  speedlab list --json", .options = options,
-           .run = run);
+SL_COMMAND(
+        .name = "list", .order = 20, .operands = "[ALGORITHM | SPEC]",
+        .summary = "Show the algorithms, their parameters and variants, and which can run here",
+        .details = "With a spec, its own sources are compiled and shown among speedlab's.",
+        .examples =
+            "  speedlab list\n  speedlab list matmul\n  speedlab list mine/mine.json\n  speedlab list --json",
+        .options = options, .run = run);

@@ -4,16 +4,40 @@
 #include "run/launch.h"
 #include "run/worker.h"
 
+static const double LONGEST_DESCRIPTION = 600; // seconds
+
 cJSON *sl_catalog_names(sl_error *error) {
     return sl_catalog_describe(NULL, NULL, error);
 }
 
-cJSON *sl_catalog_describe(const char *algorithm, const cJSON *modules, sl_error *error) {
+static cJSON *ask(const char *op, const char *algorithm, const cJSON *modules, double timeout,
+                  sl_error *error) {
     SL_AUTO_JSON cJSON *request = cJSON_CreateObject();
-    sl_set_text(request, "op", "describe");
+    sl_set_text(request, "op", op);
     sl_set_text(request, "algorithm", algorithm);
     sl_set_copy(request, "modules", modules);
-    return sl_ask_once(sl_command_to_describe(), request, error);
+    SL_AUTO_JSON cJSON *command = sl_command_to_describe();
+    sl_worker *worker = sl_worker_start(command, error);
+    cJSON *answer = worker ? sl_worker_ask(worker, request, timeout, error) : NULL;
+    sl_worker_stop(worker);
+    return answer;
+}
+
+cJSON *sl_catalog_describe(const char *algorithm, const cJSON *modules, sl_error *error) {
+    return ask("describe", algorithm, modules, LONGEST_DESCRIPTION, error);
+}
+
+cJSON *sl_catalog_all(sl_error *error) {
+    SL_AUTO_JSON cJSON *names = sl_catalog_names(error);
+    SL_AUTO_JSON cJSON *algorithms = names ? cJSON_CreateArray() : NULL;
+    SL_EACH (name, names)
+        if (!cJSON_AddItemToArray(algorithms, sl_catalog_describe(name->valuestring, NULL, error)))
+            return NULL;
+    return sl_take(&algorithms);
+}
+
+cJSON *sl_catalog_inspect(const char *algorithm, const cJSON *modules, double timeout, sl_error *error) {
+    return ask("inspect", algorithm, modules, timeout, error);
 }
 
 const cJSON *sl_catalog_backend(const char *backend) {

@@ -6,19 +6,16 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "run/hosts.h"
+#include "run/sources.h"
+#include "run/words.h"
 
+#include <string.h>
 #include <unistd.h>
-
-static void add_words(cJSON *command, const char *const *words) {
-    for (; *words; words++)
-        cJSON_AddItemToArray(command, cJSON_CreateString(*words));
-}
-
-#define ADD(command, ...) add_words(command, (const char *const[]){__VA_ARGS__, NULL})
 
 static cJSON *add_worker(cJSON *command, long parent, const char *role, const char *argument) {
     SL_AUTO char *program = sl_own_path("libexec/speedlab-worker");
-    ADD(command, program, sl_word_of("%ld", parent).text, role, argument);
+    SL_ADD_WORDS(command, program, sl_word_of("%ld", parent).text, role, argument);
     return command;
 }
 
@@ -30,17 +27,47 @@ cJSON *sl_command_to_plan(const char *backend) {
     return add_worker(cJSON_CreateArray(), getpid(), "plan", backend);
 }
 
-cJSON *sl_command_to_measure(const cJSON *plan, const cJSON *point) {
-    (void)plan;
-    const char *backend = sl_text(point, "backend");
-    if (!sl_backend_kind_named(backend)->uses_mpirun)
-        return add_worker(cJSON_CreateArray(), getpid(), "measure", backend);
+// Ranks on other hosts start without this process's environment.
+static void pass_environment(cJSON *command) {
+    for (char **variable = environ; *variable; variable++) {
+        SL_AUTO char *name = sl_trimmed(*variable, strcspn(*variable, "="));
+        if (sl_starts_with_any(name, "SPEEDLAB_,OMP_,GOMP_,OPENBLAS_,LD_LIBRARY_PATH"))
+            SL_ADD_WORDS(command, "-x", name);
+    }
+}
+
+static void add_launcher(cJSON *command, const cJSON *hosts, const cJSON *point) {
     int ranks = (int)sl_number_or(point, "ranks", 1);
-    cJSON *command = add_worker(cJSON_CreateArray(), getpid(), "exec", "mpirun");
+    add_worker(command, getpid(), "exec", "mpirun");
+    SL_ADD_WORDS(command, "-n", sl_word_of("%d", ranks).text, "--allow-run-as-root");
+    if (!sl_hosts_have_option(hosts, "oversubscribe,nooversubscribe"))
+        SL_ADD_WORDS(command, "--oversubscribe");
     // Left to itself, Open MPI binds each of a few ranks to one core, which their threads would then share.
-    ADD(command, "-n", sl_word_of("%d", ranks).text, "--allow-run-as-root", "--oversubscribe", "--bind-to",
-        "none");
-    if (ranks > sl_usable_cores())
-        ADD(command, "--mca", "mpi_yield_when_idle", "1");
-    return add_worker(command, 0, "measure", backend);
+    if (!sl_hosts_have_option(hosts, "bind-to,map-by,rankfile,cpu-set,cpu-list"))
+        SL_ADD_WORDS(command, "--bind-to", "none");
+    if (sl_ranks_are_dealt(hosts, point))
+        SL_ADD_WORDS(command, "--map-by", "node");
+    if (ranks > sl_number_or(hosts, "cores", sl_usable_cores()) &&
+        !sl_has_text(sl_get(hosts, "arguments"), "mpi_yield_when_idle"))
+        SL_ADD_WORDS(command, "--mca", "mpi_yield_when_idle", "1");
+    if (sl_get(hosts, "hostfile"))
+        SL_ADD_WORDS(command, "--hostfile", sl_text(hosts, "hostfile"));
+    pass_environment(command);
+    SL_EACH (word, sl_get(hosts, "arguments"))
+        SL_ADD_WORDS(command, word->valuestring);
+}
+
+cJSON *sl_command_to_measure(const cJSON *plan, const cJSON *point) {
+    const char *backend = sl_text(point, "backend");
+    cJSON *command = cJSON_CreateArray();
+    bool launched = sl_backend_kind_named(backend)->uses_mpirun;
+    if (launched)
+        add_launcher(command, sl_get(plan, "hosts"), point);
+    add_worker(command, launched ? 0 : getpid(), "measure", backend);
+    // This word gives each user's file a worker of its own, whose heap no other file can have spoilt.
+    const cJSON *module = sl_first(sl_modules_for(plan, point));
+    const char *source = module ? sl_text(module->prev, "source") : NULL;
+    if (source)
+        SL_ADD_WORDS(command, sl_show_hash(sl_hash(0, source, strlen(source))).text);
+    return command;
 }

@@ -8,8 +8,10 @@
 #include "record/case.h"
 #include "record/record.h"
 #include "run/catalog.h"
+#include "run/hosts.h"
 #include "run/launch.h"
 #include "run/machine.h"
+#include "run/sources.h"
 #include "run/worker.h"
 #include "spec/awkward.h"
 #include "spec/expand.h"
@@ -21,7 +23,9 @@ cJSON *sl_request_for(const cJSON *plan, const char *op, const cJSON *point) {
     cJSON *request = cJSON_CreateObject();
     sl_set_text(request, "op", op);
     sl_set_copy(request, "case", point);
-    sl_set_copy(request, "modules", sl_get(plan, "modules"));
+    sl_set_copy(request, "modules", sl_modules_for(plan, point));
+    if (sl_get(point, "ranks"))
+        sl_set_number(request, "ranks_on_first_host", sl_ranks_on_first_host(sl_get(plan, "hosts"), point));
     return request;
 }
 
@@ -35,7 +39,8 @@ static bool plan_entry(cJSON *plan, cJSON *entry, sl_worker **worker, sl_error *
             return false;
     }
     SL_AUTO_JSON cJSON *request = sl_request_for(plan, "plan", point);
-    SL_AUTO_JSON cJSON *answer = sl_worker_ask(*worker, request, SL_NO_TIMEOUT, error);
+    SL_AUTO_JSON cJSON *answer =
+        sl_worker_ask(*worker, request, sl_loading_timeout(sl_get(plan, "spec")), error);
     if (answer) {
         sl_merge(entry, answer);
         return true;
@@ -50,7 +55,7 @@ static bool plan_backend(cJSON *plan, const char *backend, sl_error *error) {
     sl_worker *worker = NULL;
     bool planned = true;
     SL_EACH (entry, sl_get(plan, "cases"))
-        if (planned && sl_same(sl_text(sl_get(entry, "case"), "backend"), backend))
+        if (planned && !sl_get(entry, "plan") && sl_same(sl_text(sl_get(entry, "case"), "backend"), backend))
             planned = plan_entry(plan, entry, &worker, error);
     SL_AUTO_JSON cJSON *probe = cJSON_Parse("{\"op\": \"probe\"}");
     if (planned && worker)
@@ -91,17 +96,21 @@ static void list_variants(cJSON *plan) {
 }
 
 static void warn_of_crowding(cJSON *plan) {
-    double most = 0;
+    double most = 0, cores = 1;
     SL_EACH (entry, sl_get(plan, "cases")) {
         const cJSON *point = sl_get(entry, "case");
-        if (!sl_get(sl_get(entry, "plan"), "skip"))
-            most = fmax(most, sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1));
+        double wanted = sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1);
+        double there = sl_get(point, "ranks") ? sl_number(sl_get(plan, "hosts"), "cores") : sl_usable_cores();
+        if (!sl_get(sl_get(entry, "plan"), "skip") && wanted / there > most / cores) {
+            most = wanted;
+            cores = there;
+        }
     }
     SL_AUTO char *warning =
-        sl_format("%.0f threads or ranks share %d cores, which slows those rows; ask for fewer, "
+        sl_format("%.0f threads or ranks share %.0f cores, which slows those rows; ask for fewer, "
                   "or use a larger machine",
-                  most, sl_usable_cores());
-    if (most > sl_usable_cores() && !sl_flag(plan, "untimed"))
+                  most, cores);
+    if (most > cores && !sl_flag(plan, "untimed"))
         sl_add_once(sl_get(plan, "warnings"), warning);
 }
 
@@ -118,8 +127,28 @@ static cJSON *start_plan(const sl_plan_options *options) {
     return plan;
 }
 
-static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options, sl_error *error) {
-    cJSON *algorithm = sl_catalog_describe(sl_text(spec->root, "algorithm"), sl_get(plan, "modules"), error);
+// Unless the spec says otherwise, there is a rank for each slot, or with CUDA for each GPU.
+static void choose_default_ranks(const cJSON *plan, const sl_spec *spec, const cJSON *only) {
+    const cJSON *hosts = sl_get(plan, "hosts"), *selectors = sl_get(spec->root, "backends");
+    SL_EACH (variant, sl_get(sl_get(plan, "algorithm"), "variants")) {
+        if (sl_same(sl_text(variant, "backend"), "mpi"))
+            sl_set_copy(variant, "ranks", sl_get(hosts, "slots"));
+        // Counting the GPUs takes a process and a driver's start, so it waits until it matters.
+        if (!sl_same(sl_text(variant, "backend"), "mpi-cuda") ||
+            (sl_first(only) && !sl_any_selects(only, variant)) ||
+            (selectors && !sl_get(spec->root, "cases") && !sl_any_selects(selectors, variant)))
+            continue;
+        int gpus = cJSON_GetArraySize(sl_get(sl_catalog_backend("cuda"), "devices"));
+        sl_set_number(variant, "ranks", fmax(gpus, 1) * sl_number(hosts, "count"));
+    }
+}
+
+static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options, sl_sources **sources,
+                      sl_error *error) {
+    sl_set(plan, "hosts", sl_find_hosts(spec, error));
+    if (!sl_get(plan, "hosts"))
+        return false;
+    cJSON *algorithm = sl_describe_spec(spec, sl_get(plan, "warnings"), sources, error);
     sl_set(plan, "algorithm", algorithm);
     if (!algorithm || (options->check && !sl_spec_make_awkward(spec, algorithm, error)) ||
         !sl_spec_bind(spec, algorithm, error))
@@ -128,10 +157,11 @@ static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options
     if (baseline && !sl_check_selector(baseline, sl_get(algorithm, "variants"), error))
         return sl_error_within(error, "baseline");
     sl_set_copy(plan, "spec", spec->root);
+    choose_default_ranks(plan, spec, options->only);
     cJSON *cases =
         sl_expand(spec, algorithm, options->only, sl_usable_cores(), sl_get(plan, "warnings"), error);
     sl_set(plan, "cases", cases);
-    if (!cases)
+    if (!cases || !sl_build_cases(*sources, plan, error))
         return false;
     for (const sl_backend_kind *kind = sl_backend_kinds; kind->name; kind++)
         if (!plan_backend(plan, kind->name, error))
@@ -144,7 +174,10 @@ static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options
 
 cJSON *sl_plan(sl_spec *spec, const sl_plan_options *options, sl_error *error) {
     SL_AUTO_JSON cJSON *plan = start_plan(options);
-    if (fill_plan(plan, spec, options, error))
+    sl_sources *sources = NULL;
+    bool filled = fill_plan(plan, spec, options, &sources, error);
+    sl_sources_free(sources);
+    if (filled)
         return sl_take(&plan);
     // An algorithm that was named on the command line has no file to point to.
     if (error->status == SL_EXIT_BAD_INPUT && !sl_same_name(spec->origin, sl_text(spec->root, "algorithm")))

@@ -14,7 +14,7 @@ static void describe_params(cJSON *list, const sl_param *params) {
         cJSON *item = cJSON_CreateObject();
         cJSON_AddItemToArray(list, item);
         sl_set_text(item, "name", param->name);
-        sl_set_text(item, "kind", kinds[param->kind]);
+        sl_set_text(item, "kind", kinds[param->kind <= SL_CHOICE ? param->kind : 0]);
         sl_set_text(item, "default", param->preset);
         sl_set_text(item, "help", param->help);
         sl_set_text(item, "choices", param->choices);
@@ -37,7 +37,8 @@ static void describe_outcomes(cJSON *list, const sl_outcome *outcomes) {
 static cJSON *describe_variant(sl_lookup lookup, const char *name, const sl_backend_kind *kind) {
     cJSON *item = cJSON_CreateObject();
     const char *own_name = name + strlen(kind->name) + 1;
-    sl_set_text(item, "name", name);
+    SL_AUTO char *full_name = sl_format("%s/%s", kind->name, own_name);
+    sl_set_text(item, "name", full_name);
     sl_set_text(item, "backend", kind->name);
     sl_set_text(item, "variant", own_name);
     sl_variant variant = {0};
@@ -47,6 +48,7 @@ static cJSON *describe_variant(sl_lookup lookup, const char *name, const sl_back
     int usual_order = sl_same(own_name, "naive") ? 1 : sl_same(own_name, "tuned") ? 99 : 50;
     sl_set_number(item, "order", variant.order ? variant.order : usual_order);
     sl_set_text(item, "summary", variant.summary);
+    sl_set_text(item, "borrows", variant.borrows);
     sl_set_flag(item, "tensor_cores", variant.traits & SL_TENSOR_CORES);
 
     cJSON *axes = sl_array_at(item, "axes");
@@ -77,15 +79,14 @@ static int up_the_ladder(const void *left, const void *right) {
     return by_order ? by_order : strverscmp(sl_text(a, "name"), sl_text(b, "name"));
 }
 
-static bool describe_variants(cJSON *list, sl_lookup lookup, sl_error *error) {
-    SL_AUTO_JSON cJSON *names = sl_variant_names(lookup);
+static bool describe_variants(cJSON *list, const cJSON *names, sl_lookup lookup, sl_error *error) {
     SL_AUTO cJSON **items = sl_allocate((size_t)cJSON_GetArraySize(names), sizeof(cJSON *));
     size_t count = 0;
     bool named_well = true;
     SL_EACH (name, names) {
         SL_AUTO char *backend = sl_trimmed(name->valuestring, strcspn(name->valuestring, "/"));
         const sl_backend_kind *kind = sl_backend_kind_named(backend);
-        if (kind && strchr(name->valuestring, '/'))
+        if (kind && strlen(name->valuestring) > strlen(kind->name) + 1)
             items[count++] = describe_variant(lookup, name->valuestring, kind);
         else
             named_well = sl_bad_input(
@@ -142,9 +143,19 @@ cJSON *sl_describe(sl_lookup lookup, sl_error *error) {
     sl_set_text(description, "trace", algorithm->trace);
     sl_set_flag(description, "single_pass", algorithm->single_pass);
     sl_set_flag(description, "saves", algorithm->save != NULL);
+    sl_set_text(description, "endings", algorithm->endings);
     sl_set_text(description, "build", sl_show_hash(sl_build_hash(algorithm->name)).text);
     describe_params(sl_array_at(description, "params"), algorithm->params);
     describe_outcomes(sl_array_at(description, "outcomes"), algorithm->outcomes);
-    return describe_variants(sl_array_at(description, "variants"), lookup, error) ? sl_take(&description)
-                                                                                  : NULL;
+    // The user's variants are the driver's to add, one file at a time.
+    SL_AUTO_JSON cJSON *names = sl_variant_names(lookup);
+    bool described = describe_variants(sl_array_at(description, "variants"), names, lookup, error);
+    return described ? sl_take(&description) : NULL;
+}
+
+cJSON *sl_inspect(sl_lookup lookup, sl_error *error) {
+    SL_AUTO_JSON cJSON *contents = sl_module_contents(lookup, error);
+    SL_AUTO_JSON cJSON *names = cJSON_DetachItemFromObject(contents, "variants");
+    bool described = contents && describe_variants(sl_array_at(contents, "variants"), names, lookup, error);
+    return described ? sl_take(&contents) : NULL;
 }

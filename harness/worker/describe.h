@@ -6,5 +6,7 @@
 
 // Takes an alias or any letter case for the name.
 cJSON *sl_describe(sl_lookup lookup, sl_error *error);
+// What the last of the user's modules registers: {"algorithm": NAME, "variants": [...]}.
+cJSON *sl_inspect(sl_lookup lookup, sl_error *error);
 
 #endif

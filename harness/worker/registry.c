@@ -1,7 +1,6 @@
 // Finds and loads algorithms and variants.
 #include "worker/registry.h"
 
-#include "base/backend_kinds.h"
 #include "base/files.h"
 #include "base/host.h"
 #include "base/memory.h"
@@ -14,86 +13,95 @@
 // What a module's constructor announced. Modules are never unloaded, so these last.
 typedef struct registration {
     struct registration *next;
+    char *module; // its path
+    int interface_version;
     char *algorithm_name, *variant_name;
-    bool f64;
     sl_algorithm algorithm;
     sl_variant variant;
 } registration;
 
-static registration *registrations;
+static registration *registrations, **last_registration = &registrations;
 
 // The module being loaded, from which a registration takes the names that it leaves out.
-static struct {
-    const char *algorithm, *stem;
-    bool f64;
-    int foreign_interface;
-} loading;
+static struct { const char *path, *algorithm, *variant; } loading;
 
-// "cuda_tiled" is "cuda/tiled"; a stem that starts with no back end is a serial variant's name.
+// "cuda_tiled" is "cuda/tiled".
 static char *variant_of_stem(const char *stem) {
-    size_t length = strcspn(stem, "_");
-    SL_AUTO char *start = sl_trimmed(stem, length);
-    const sl_backend_kind *kind = stem[length] ? sl_backend_kind_named(start) : NULL;
-    return kind ? sl_format("%s/%s", kind->name, stem + length + 1) : sl_format("serial/%s", stem);
+    char *name = sl_copy(stem), *gap = strchr(name, '_');
+    if (gap)
+        *gap = '/';
+    return name;
 }
 
-static registration *enrol(int interface_version, const char *algorithm) {
-    if (interface_version != SL_INTERFACE) {
-        loading.foreign_interface = interface_version;
-        return NULL;
-    }
-    registration *entry = sl_allocate(1, sizeof *entry);
-    *entry = (registration){.next = registrations, .f64 = loading.f64};
-    entry->algorithm_name = sl_copy(algorithm);
-    return registrations = entry;
+// Returns NULL for another interface, whose structs cannot be read.
+static registration *enrol(int interface_version) {
+    registration *entry = *last_registration = sl_allocate(1, sizeof *entry);
+    last_registration = &entry->next;
+    entry->module = sl_copy(loading.path);
+    entry->interface_version = interface_version;
+    return interface_version == SL_INTERFACE ? entry : NULL;
 }
 
 void sl_register_algorithm(int interface_version, const sl_algorithm *algorithm) {
-    registration *entry = enrol(interface_version, algorithm->name ? algorithm->name : loading.algorithm);
-    if (entry) {
-        entry->algorithm = *algorithm;
-        entry->algorithm.name = entry->algorithm_name;
-    }
+    registration *entry = enrol(interface_version);
+    if (!entry)
+        return;
+    entry->algorithm = *algorithm;
+    entry->algorithm.name = entry->algorithm_name =
+        sl_copy(algorithm->name ? algorithm->name : loading.algorithm);
 }
 
 void sl_register_variant(int interface_version, const sl_variant *variant) {
-    registration *entry =
-        enrol(interface_version, variant->algorithm ? variant->algorithm : loading.algorithm);
-    if (entry) {
-        entry->variant = *variant;
-        entry->variant_name = variant->name ? sl_copy(variant->name) : variant_of_stem(loading.stem);
-        entry->variant.name = entry->variant_name;
-    }
+    registration *entry = enrol(interface_version);
+    if (!entry)
+        return;
+    const char *name = variant->name ? variant->name : loading.variant;
+    int backend = strchr(name, '/') ? 0 : (int)strcspn(loading.variant, "/") + 1;
+    entry->variant = *variant;
+    entry->algorithm_name = sl_copy(variant->algorithm ? variant->algorithm : loading.algorithm);
+    entry->variant.name = entry->variant_name = sl_format("%.*s%s", backend, loading.variant, name);
 }
 
-static const registration *find(sl_lookup lookup, const char *variant) {
+// A module's algorithm, or its variant of that name.
+static const registration *find_in(const char *module, sl_lookup lookup, const char *variant) {
     for (const registration *entry = registrations; entry; entry = entry->next)
-        if (entry->f64 == lookup.f64 && sl_same_name(entry->algorithm_name, lookup.algorithm) &&
+        if (sl_same(entry->module, module) && sl_same_name(entry->algorithm_name, lookup.algorithm) &&
             (variant ? sl_same_name(entry->variant_name, variant) : !entry->variant_name))
             return entry;
     return NULL;
 }
 
-static bool load_module(sl_lookup lookup, const char *path, const char *stem, sl_error *error) {
+// A sweep of defines loads one name many times, so only the modules of the case in hand are asked.
+static const registration *find_users(sl_lookup lookup, const char *variant) {
+    const registration *found = NULL;
+    SL_EACH (module, lookup.modules) {
+        const registration *entry = find_in(sl_text(module, "path"), lookup, variant);
+        found = entry ? entry : found;
+    }
+    return found;
+}
+
+static bool load_module(sl_lookup lookup, const char *path, const char *name, sl_error *error) {
+    loading.path = path;
     loading.algorithm = lookup.algorithm;
-    loading.stem = stem;
-    loading.f64 = lookup.f64;
-    loading.foreign_interface = 0;
+    loading.variant = name;
     if (!dlopen(path, RTLD_NOW | RTLD_LOCAL))
         return sl_failure(error, "cannot be loaded (%s); install that library, or build again here",
                           dlerror());
-    if (loading.foreign_interface)
-        return sl_bad_input(error, "%s was built for interface %d, and this speedlab has %d; build it again",
-                            stem, loading.foreign_interface, SL_INTERFACE);
+    for (const registration *entry = registrations; entry; entry = entry->next)
+        if (sl_same(entry->module, path) && entry->interface_version != SL_INTERFACE)
+            return sl_bad_input(error,
+                                "%s was built for version %d of the interface, and this speedlab has version "
+                                "%d; build it again with this speedlab's headers",
+                                name, entry->interface_version, SL_INTERFACE);
     return true;
 }
 
 static bool load_users_modules(sl_lookup lookup, sl_error *error) {
-    SL_EACH (module, lookup.modules) {
-        const char *path = sl_text(module, lookup.f64 ? "f64" : "f32");
-        if (path && !load_module(lookup, path, sl_text_or(module, "name", ""), error))
+    SL_EACH (module, lookup.modules)
+        if (!load_module(lookup, sl_text_or(module, "path", ""), sl_text_or(module, "name", "serial/"),
+                         error))
             return false;
-    }
     return true;
 }
 
@@ -132,6 +140,13 @@ cJSON *sl_algorithm_names(void) {
     return names;
 }
 
+// The CUDA variant that each rank runs for an mpi-cuda variant without a file of its own, or NULL.
+static const char *lender_for_ranks(sl_lookup lookup, const char *name) {
+    const char *lender = sl_in_list(name, "mpi-cuda/naive,mpi-cuda/tuned") ? name + strlen("mpi-") : NULL;
+    const sl_algorithm *algorithm = lender ? sl_load_algorithm(lookup, &(sl_error){0}) : NULL;
+    return algorithm && algorithm->single_pass ? lender : NULL;
+}
+
 cJSON *sl_variant_names(sl_lookup lookup) {
     cJSON *names = cJSON_CreateArray();
     SL_AUTO char *folder = folder_of(lookup.algorithm);
@@ -141,24 +156,48 @@ cJSON *sl_variant_names(sl_lookup lookup) {
         SL_EACH (file, files) {
             SL_AUTO char *stem = sl_stem_of(file->valuestring);
             SL_AUTO char *name = variant_of_stem(stem);
+            SL_AUTO char *on_ranks = sl_format("mpi-%s", name);
+            sl_variant lender = {0};
             if (!sl_same(stem, "problem"))
                 sl_add_once(names, name);
+            if (lender_for_ranks(lookup, on_ranks) &&
+                !(sl_load_variant(lookup, name, &lender, &(sl_error){0}) && (lender.traits & SL_ALL_ROWS)))
+                sl_add_once(names, on_ranks);
         }
     }
-    for (const registration *entry = registrations; entry; entry = entry->next)
-        if (entry->variant_name && sl_same_name(entry->algorithm_name, lookup.algorithm))
-            sl_add_once(names, entry->variant_name);
     return names;
+}
+
+static bool load_modules(sl_lookup lookup, const char *problem, sl_error *error) {
+    return (!problem || load_module(lookup, problem, lookup.algorithm, error)) &&
+           load_users_modules(lookup, error);
 }
 
 const sl_algorithm *sl_load_algorithm(sl_lookup lookup, sl_error *error) {
     SL_AUTO char *path = module_path(lookup, "problem");
-    if ((path && !load_module(lookup, path, lookup.algorithm, error)) || !load_users_modules(lookup, error))
+    if (!load_modules(lookup, path, error))
         return NULL;
-    const registration *entry = find(lookup, NULL);
+    const registration *entry = path ? find_in(path, lookup, NULL) : find_users(lookup, NULL);
     if (!entry)
         sl_bad_input(error, "there is no algorithm \"%s\"", lookup.algorithm);
     return entry ? &entry->algorithm : NULL;
+}
+
+cJSON *sl_module_contents(sl_lookup lookup, sl_error *error) {
+    SL_AUTO char *problem = module_path(lookup, "problem");
+    if (!load_modules(lookup, problem, error))
+        return NULL;
+    const cJSON *first = sl_first(lookup.modules);
+    cJSON *contents = cJSON_CreateObject(), *variants = sl_array_at(contents, "variants");
+    for (const registration *entry = registrations; first && entry; entry = entry->next) {
+        if (!sl_same(entry->module, sl_text(first->prev, "path")))
+            continue;
+        if (!entry->variant_name && !sl_same_name(sl_text(contents, "algorithm"), lookup.algorithm))
+            sl_set_text(contents, "algorithm", entry->algorithm_name);
+        else if (entry->variant_name && sl_same_name(entry->algorithm_name, lookup.algorithm))
+            cJSON_AddItemToArray(variants, cJSON_CreateString(entry->variant_name));
+    }
+    return contents;
 }
 
 static bool explain_absence(sl_lookup lookup, const char *stem, sl_error *error) {
@@ -170,26 +209,41 @@ static bool explain_absence(sl_lookup lookup, const char *stem, sl_error *error)
     return sl_failure(error, "%s has no such variant in %s", lookup.algorithm, lookup.f64 ? "f64" : "f32");
 }
 
-bool sl_load_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error) {
+static bool find_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error) {
     SL_AUTO char *stem = sl_copy(name);
     char *slash = strchr(stem, '/');
     if (slash)
         *slash = '_';
-    SL_AUTO char *path = find(lookup, name) ? NULL : module_path(lookup, stem);
-    if (path && !load_module(lookup, path, stem, error))
+    const registration *entry = find_users(lookup, name);
+    SL_AUTO char *path = entry ? NULL : module_path(lookup, stem);
+    if (path && !load_module(lookup, path, name, error))
         return false;
-    const registration *entry = find(lookup, name);
-    if (!entry)
+    entry = entry ? entry : find_in(path, lookup, name);
+    const char *lender = entry ? NULL : lender_for_ranks(lookup, name);
+    if (!entry && !lender)
         return explain_absence(lookup, stem, error);
-    *variant = entry->variant;
-    if (variant->borrows && !sl_same_name(variant->borrows, name)) {
-        if (!sl_load_variant(lookup, entry->variant.borrows, variant, error))
+    bool tuned = sl_same_name(lender, "cuda/tuned");
+    *variant = entry ? entry->variant
+                     : (sl_variant){.name = tuned ? "mpi-cuda/tuned" : "mpi-cuda/naive",
+                                    .summary = tuned ? "each rank runs cuda/tuned on its rows and its GPU"
+                                                     : "each rank runs cuda/naive on its rows and its GPU",
+                                    .borrows = tuned ? "cuda/tuned" : "cuda/naive"};
+    return true;
+}
+
+bool sl_load_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error) {
+    enum { LONGEST_CHAIN = 8 };
+    if (!find_variant(lookup, name, variant, error))
+        return false;
+    const sl_variant own = *variant;
+    for (int links = 0; variant->borrows && links < LONGEST_CHAIN; links++)
+        if (!find_variant(lookup, variant->borrows, variant, error))
             return false;
-        variant->name = entry->variant.name;
-        variant->summary = entry->variant.summary;
-        variant->order = entry->variant.order;
-    }
-    return variant->run || sl_bad_input(error, "%s has no `run` function", name);
+    variant->name = own.name;
+    variant->summary = own.summary;
+    variant->order = own.order;
+    variant->borrows = own.borrows;
+    return variant->run || sl_bad_input(error, "%s has no `run` function; give one in SL_VARIANT", name);
 }
 
 static uint64_t hash_tree(uint64_t hash, const char *folder, const char *ending) {

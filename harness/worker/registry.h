@@ -2,6 +2,7 @@
 //
 // Ours lie in lib/speedlab/algos/NAME/PRECISION[-VECTORS]/, as problem.so and a BACKEND_VARIANT.so each.
 // NAME/missing/BACKEND_VARIANT says why one was not built. SPEEDLAB_ALGORITHMS names a further such tree.
+// A single-pass algorithm needs no files for mpi-cuda: each rank runs its cuda/naive or cuda/tuned.
 #ifndef SL_WORKER_REGISTRY_H
 #define SL_WORKER_REGISTRY_H
 
@@ -11,12 +12,16 @@
 typedef struct {
     const char *algorithm;
     bool f64;
-    const cJSON *modules; // users': [{"name": its source's stem, "f32": PATH, "f64": PATH}]
+    // The user's modules that the case needs, and no others: [{"path", "source", "name": of a nameless
+    // variant}].
+    const cJSON *modules;
 } sl_lookup;
 
 // The caller deletes the lists.
 cJSON *sl_algorithm_names(void);
-cJSON *sl_variant_names(sl_lookup lookup);
+cJSON *sl_variant_names(sl_lookup lookup); // ours
+// What the last of the user's modules registers: {"algorithm": NAME, "variants": [NAME...]}.
+cJSON *sl_module_contents(sl_lookup lookup, sl_error *error);
 
 const sl_algorithm *sl_load_algorithm(sl_lookup lookup, sl_error *error);
 // `name` is "cuda/tiled". A variant that borrows comes back with the lender's code in place.

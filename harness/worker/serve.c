@@ -79,6 +79,11 @@ static const char *unavailable(worker *self) {
 
 static cJSON *answer(worker *self, const cJSON *request, sl_error *error) {
     const char *op = sl_text(request, "op");
+    // A user's constructor or `unsupported` may never return, so the time-out runs for them too.
+    if (sl_get(request, "modules") && !sl_same(op, "run"))
+        send_line("{\"beat\":\"call\"}");
+    if (sl_same(op, "inspect"))
+        return sl_inspect(sl_lookup_for(request), error);
     if (sl_same(op, "describe"))
         return sl_get(request, "algorithm") ? sl_describe(sl_lookup_for(request), error)
                                             : sl_algorithm_names();

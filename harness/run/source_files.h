@@ -1,0 +1,38 @@
+// The files that a spec's `sources` name, and what can be told of each before it is compiled.
+#ifndef SL_RUN_SOURCE_FILES_H
+#define SL_RUN_SOURCE_FILES_H
+
+#include "run/toolchain.h"
+#include "spec/spec.h"
+
+typedef enum {
+    SL_HELPER,         // registers nothing; is linked into the modules that call it
+    SL_VARIANTS,       // becomes a module of its own
+    SL_ALGORITHM_FILE, // the same, and the others are linked against it
+} sl_source_role;
+
+typedef struct sl_source {
+    struct sl_source *next;
+    char *path, *shown; // absolute, and as the spec has it
+    char *text;
+    char *name; // for a variant that gives none: "cuda/mine"
+    sl_language language;
+    cJSON *features;
+
+    // Learnt by compiling and loading it.
+    sl_source_role role;
+    cJSON *trial;             // values of all the defines, with which it compiled
+    cJSON *defines;           // the names of those that it uses
+    cJSON *inputs;            // the files that went into it
+    cJSON *variants;          // their descriptions
+    struct sl_source *lender; // of a variant that it borrows
+    bool called;              // a helper that some module uses
+    sl_error fault;  // bad input fails its rows; anything else is a lack of this machine, and skips them
+    char *complaint; // the compiler's own words
+} sl_source;
+
+// A list in the spec's order, or NULL on bad input.
+sl_source *sl_find_sources(const sl_spec *spec, sl_error *error);
+void sl_free_sources(sl_source *sources);
+
+#endif

@@ -1,0 +1,240 @@
+// Users' own code: `new`, the examples, the cache, and what becomes of files that are at fault.
+#include "support/support.h"
+
+#include <stdlib.h>
+
+#define RUN(spec, ...) SPEEDLAB("run", spec, "--out", "out", "--no-report", "--check", __VA_ARGS__)
+#define RESULTS read_csv("out/results.csv")
+
+static const char *const LOOP = "for (int64_t i = 0; i < call->rows * call->width; i++) c[i] = a[i] + b[i]";
+
+// A variant of matadd whose `run` has `body` on line 4.
+static void write_variant(const char *path, const char *before, const char *body, const char *fields) {
+    write_text(path,
+               keep_text(sl_format(
+                   "#include \"matadd.h\"\n%s\n"
+                   "static void run(sl_call *call) { sl_real *a = call->data[A], *b = call->data[B], "
+                   "*c = call->data[C]; (void)a, (void)b, (void)c;\n%s;\n}\nSL_VARIANT(%s.run = run);\n",
+                   before, body, fields)));
+}
+
+static outcome run_spec(const char *keys) {
+    write_text("spec.json",
+               keep_text(sl_format("{\"algorithm\": \"matadd\", \"backends\": \"serial\", \"sizes\": 9,"
+                                   "\"iterations\": 1, \"warmup\": 0, %s}",
+                                   keys)));
+    return RUN("spec.json", "--set", "sizes=9", "--set", "precision=f32");
+}
+
+static void expect_row(const char *variant, const char *status, const char *reason) {
+    const cJSON *row = ROW(RESULTS, "variant", variant);
+    expect_contains(sl_text(row, "reason"), reason);
+    assert_string_equal(sl_text(row, "status"), status);
+}
+
+static const cJSON *check_example(const char *name, const char *selectors) {
+    const char *folder = in_checkout(keep_text(sl_format("examples/%s", name)));
+    expect_status(RUN(folder, "--only", selectors, "--require", selectors, "--set", "ranks=2"), 0);
+    return RESULTS;
+}
+
+TEST(the_c_example_is_right) {
+    assert_true(COUNT_ROWS(check_example("c-variant", "reordered"), "status", "ok") > 0);
+}
+
+TEST(the_fortran_example_is_right_in_both_precisions) {
+    need_program("gfortran");
+    const cJSON *rows = check_example("fortran", "fortran");
+    assert_true(COUNT_ROWS(rows, "status", "ok", "precision", "f32") > 0);
+    assert_true(COUNT_ROWS(rows, "status", "ok", "precision", "f64") > 0);
+}
+
+TEST(the_whole_algorithm_is_right_on_threads_and_ranks) {
+    need_backend("mpi");
+    const cJSON *rows = check_example("polynomial", "serial,openmp,mpi");
+    assert_true(COUNT_ROWS(rows, "backend", "mpi", "algorithm", "polynomial", "status", "ok") > 0);
+}
+
+TEST(the_cuda_example_compiles_without_a_gpu) {
+    need_program("nvcc");
+    outcome result = SPEEDLAB("list", in_checkout("examples/cuda-tile/cuda-tile.json"));
+    expect_status(result, 0);
+    expect_contains(result.out, "from: cuda_swept.cu");
+}
+
+TEST(the_cuda_examples_are_right_with_every_tile) {
+    need_backend("cuda");
+    const cJSON *rows = check_example("cuda-tile", "swept");
+    for (const char *const *tile = WORDS("8", "16", "32"); *tile; tile++)
+        assert_true(COUNT_ROWS(rows, "TILE", *tile, "status", "ok") > 0);
+    assert_true(COUNT_ROWS(check_example("polynomial", "cuda"), "status", "ok") > 0);
+}
+
+TEST(a_new_experiment_runs_and_is_never_overwritten) {
+    expect_status(SPEEDLAB("new", "my [first] try/"), 0);
+    expect_status(RUN("my [first] try/my [first] try.json", "--require", "serial,openmp"), 0);
+    write_text("my [first] try/problem.c", "precious");
+    expect_status(SPEEDLAB("new", "my [first] try"), 2);
+    assert_string_equal(read_text("my [first] try/problem.c"), "precious");
+}
+
+TEST(a_new_variant_runs_beside_ours) {
+    expect_status(SPEEDLAB("new", "x", "--algorithm", "MatAdd", "--backend", "OpenMP"), 0);
+    expect_status(RUN("x/x.json", "--require", "openmp/mine,serial/naive", "--set", "precision=f32"), 0);
+    expect_status(SPEEDLAB("new", "y", "--algorithm", "matad"), 2);
+    assert_false(sl_exists("y"));
+}
+
+TEST(a_compile_error_shows_the_file_and_line_and_exits_2) {
+    write_variant("mine.c", "", "undeclared = 1", "");
+    outcome result = run_spec("\"sources\": \"mine.c\"");
+    expect_status(result, 2);
+    expect_contains(result.err, "mine.c:4:");
+    expect_contains(result.err, "undeclared");
+    assert_false(sl_exists("out"));
+}
+
+TEST(each_faulty_submission_costs_its_own_row) {
+    const char *libc = "void exit(int), abort(void); int puts(const char *);";
+    write_variant("class/good.c", "int index(void) { return 7; }", LOOP, "");
+    write_variant("class/chatty.c", libc, keep_text(sl_format("puts(\"{}\"); %s", LOOP)), "");
+    write_variant("class/typo.c", "", "undeclared = 1", "");
+    write_variant("class/unlinked.c", "void absent(void);", "absent()", "");
+    write_variant("class/crash.c", libc, "abort()", "");
+    write_variant("class/quits.c", libc, "exit(0)", "");
+    write_variant("class/endless.c", "", "for (;;)", "");
+    write_variant("class/wrong.c", "", keep_text(sl_format("%s + 1", LOOP)), "");
+    write_variant("class/early.c",
+                  "__attribute__((constructor)) static void boom(void) { __builtin_trap(); }", LOOP, "");
+    write_variant("class/thief.c", "", LOOP, ".name = \"serial/good\", ");
+    write_variant("class/naive.c", "", LOOP, "");
+    write_text("class/forgot.c", "#include \"speedlab.h\"\nvoid run(sl_call *call) { (void)call; }\n");
+    write_text("class/notes.txt", "not a source");
+    expect_status(run_spec("\"sources\": \"class/*\", \"timeout\": 2"), 1);
+    expect_row("naive", "ok", "");
+    expect_row("good", "ok", "");
+    expect_row("chatty", "ok", "");
+    expect_row("typo", "failed", "class/typo.c:4:");
+    expect_row("unlinked", "failed", "absent");
+    expect_row("crash", "failed", "crashed");
+    expect_row("quits", "failed", "ended its process");
+    expect_row("endless", "timeout", "timeout");
+    expect_row("wrong", "wrong", "");
+    expect_row("early", "failed", "while it was loaded");
+    expect_row("thief", "failed", "taken by class/good.c");
+    expect_row("naive.c", "failed", "speedlab's own");
+    expect_row("forgot", "failed", "has no SL_VARIANT");
+}
+
+TEST(files_of_one_name_take_their_folders_and_keep_their_helpers) {
+    const char *body = keep_text(sl_format("%s + offset()", LOOP));
+    write_variant("ann/add.c", "int offset(void);", body, "");
+    write_variant("bob/add.c", "int offset(void);", body, "");
+    write_text("ann/helper.c", "int offset(void) { return 0; }\n");
+    write_text("bob/helper.c", "int offset(void) { return 1; }\n");
+    expect_status(run_spec("\"sources\": \"*/*.c\""), 1);
+    expect_row("ann", "ok", "");
+    expect_row("bob", "wrong", "");
+}
+
+TEST(a_name_of_ours_is_refused) {
+    write_variant("serial_naive.c", "", LOOP, "");
+    outcome result = run_spec("\"sources\": \"serial_naive.c\"");
+    expect_status(result, 2);
+    expect_contains(result.err, "serial/naive is taken");
+    write_text("whole.c", "#include \"speedlab.h\"\nSL_ALGORITHM(.name = \"matadd\");\n");
+    result = run_spec("\"sources\": \"whole.c\"");
+    expect_status(result, 2);
+    expect_contains(result.err, "a name that speedlab has already");
+    expect_contains(run_spec("\"sources\": \"nothing*.c\"").err, "no source file matches");
+}
+
+TEST(a_module_for_another_interface_is_refused_by_name) {
+    write_variant("old.c", "#undef SL_INTERFACE\n#define SL_INTERFACE 999", LOOP, "");
+    expect_status(PROGRAM("cc", "-shared", "-fPIC", "-I", in_checkout("harness/api"), "-I",
+                          in_checkout("algos/matadd"), "old.c", "-o", "old.so"),
+                  0);
+    outcome result = run_spec("\"sources\": \"old.so\"");
+    expect_status(result, 2);
+    expect_contains(result.err, "old.so");
+    expect_contains(result.err, "version 999 of the interface");
+}
+
+TEST(defines_multiply_only_the_files_that_use_them) {
+    write_text("step.h", "_Static_assert(STEP != 1, \"refused\");\nenum { ERROR = STEP == 4 };\n");
+    write_variant("swept.c", "#include \"step.h\"", keep_text(sl_format("%s + ERROR", LOOP)), "");
+    write_variant("plain.c", "", LOOP, "");
+    outcome result = run_spec("\"sources\": \"*.c\", \"defines\": {\"STEP\": \"1:4:x2\", \"STRAY\": 1}");
+    expect_status(result, 1);
+    expect_contains(result.err, "STRAY has no effect");
+    expect_row("plain", "ok", "");
+    expect_contains(sl_text(ROW(RESULTS, "STEP", "1", "status", "failed"), "reason"), "refused");
+    assert_non_null(ROW(RESULTS, "STEP", "2", "status", "ok"));
+    assert_non_null(ROW(RESULTS, "STEP", "4", "status", "wrong"));
+}
+
+TEST(the_cache_follows_headers_flags_and_libraries) {
+    // The warning shows each time that the file is really compiled.
+    write_text("inc/error.h", "#warning compiling\n#define ERROR 0\n");
+    write_text("lib.c", "int offset(void) { return 0; }\n");
+    expect_status(PROGRAM("cc", "-fPIC", "-c", "lib.c"), 0);
+    write_variant("mine.c", "#include <error.h>\nint offset(void);",
+                  keep_text(sl_format("%s + ERROR + FLAG + offset()", LOOP)), "");
+    const char *keys = "\"sources\": \"mine.c\", \"cflags\": \"-Iinc -DFLAG=0\", \"libs\": \"lib.o\"";
+    expect_contains(run_spec(keys).err, "#warning compiling");
+    expect_lacks(run_spec(keys).err, "#warning compiling");
+    expect_row("mine", "ok", "");
+    expect_status(RUN("spec.json", "--set", "cflags=-Iinc -DFLAG=1", "--set", "precision=f32"), 1);
+    write_text("inc/error.h", "#define ERROR 1\n");
+    expect_status(run_spec(keys), 1);
+    write_text("lib.c", "int offset(void) { return -1; }\n");
+    write_text("inc/error.h", "#define ERROR 0\n");
+    expect_status(run_spec(keys), 0);
+    expect_status(PROGRAM("cc", "-fPIC", "-c", "lib.c"), 0);
+    expect_status(run_spec(keys), 1);
+}
+
+TEST(resuming_notices_a_changed_header) {
+    write_text("error.h", "#define ERROR 0\n");
+    write_variant("mine.c", "#include \"error.h\"", keep_text(sl_format("%s + ERROR", LOOP)), "");
+    expect_status(run_spec("\"sources\": \"mine.c\""), 0);
+    expect_status(RUN("spec.json", "--resume", "--set", "precision=f32"), 0);
+    write_text("error.h", "#define ERROR (1 - 1)\n");
+    outcome result = RUN("spec.json", "--resume", "--set", "precision=f32");
+    expect_status(result, 2);
+    expect_contains(result.err, "cannot resume");
+}
+
+TEST(runs_at_the_same_time_share_an_empty_cache) {
+    setenv("XDG_CACHE_HOME", "cache", 1);
+    write_variant("mine.c", "", LOOP, "");
+    pid_t runs[3];
+    for (size_t i = 0; i < SL_LENGTH(runs); i++)
+        runs[i] = start_program(WORDS(speedlab_path(), "run", "matadd", "--set", "sources=mine.c", "--only",
+                                      "mine", "--check", "--set", "precision=f32", "--no-report", "--out",
+                                      sl_word_of("out%zu", i).text));
+    for (size_t i = 0; i < SL_LENGTH(runs); i++)
+        expect_status(finish_program(runs[i]), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_c_example_is_right),
+        IN_SCRATCH(the_fortran_example_is_right_in_both_precisions),
+        IN_SCRATCH(the_whole_algorithm_is_right_on_threads_and_ranks),
+        IN_SCRATCH(the_cuda_example_compiles_without_a_gpu),
+        IN_SCRATCH(the_cuda_examples_are_right_with_every_tile),
+        IN_SCRATCH(a_new_experiment_runs_and_is_never_overwritten),
+        IN_SCRATCH(a_new_variant_runs_beside_ours),
+        IN_SCRATCH(a_compile_error_shows_the_file_and_line_and_exits_2),
+        IN_SCRATCH(each_faulty_submission_costs_its_own_row),
+        IN_SCRATCH(files_of_one_name_take_their_folders_and_keep_their_helpers),
+        IN_SCRATCH(a_name_of_ours_is_refused),
+        IN_SCRATCH(a_module_for_another_interface_is_refused_by_name),
+        IN_SCRATCH(defines_multiply_only_the_files_that_use_them),
+        IN_SCRATCH(the_cache_follows_headers_flags_and_libraries),
+        IN_SCRATCH(resuming_notices_a_changed_header),
+        IN_SCRATCH(runs_at_the_same_time_share_an_empty_cache),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
