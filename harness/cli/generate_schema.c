@@ -1,0 +1,107 @@
+// The JSON Schema of specs. It knows keys and names in their usual letter case only, and does not read inside
+// the strings that stand for numbers: "1e6", "32x16", "32:1024:x2".
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/generate.h"
+#include "spec/values.h"
+
+static cJSON *number_or_text(const sl_key *key) {
+    cJSON *schema = cJSON_Parse(key->kind == SL_KEY_NUMBER || key->kind == SL_KEY_BYTES
+                                    ? "{\"type\": [\"number\", \"string\"]}"
+                                    : "{\"type\": [\"integer\", \"string\"]}");
+    sl_set_number(schema, "minimum", key->kind == SL_KEY_SHAPE ? 1 : key->min);
+    sl_set_number(schema, "maximum", key->max);
+    if (key->kind == SL_KEY_COUNT)
+        sl_set_text(schema, "pattern", "^(auto|[0-9][0-9.eE+]*)$");
+    else
+        sl_set_text(schema, "pattern", "^ *[-+.0-9]");
+    return schema;
+}
+
+static cJSON *one_value(const sl_key *key) {
+    cJSON *choice = NULL;
+    switch (key->kind) {
+    case SL_KEY_FLAG: return cJSON_Parse("{\"type\": \"boolean\"}");
+    case SL_KEY_CHOICE:
+        choice = cJSON_CreateObject();
+        sl_set(choice, "enum", sl_split_commas(key->choices));
+        SL_EACH (word, sl_get(choice, "enum")) {
+            cJSON *number = cJSON_IsString(word) ? cJSON_ParseWithOpts(word->valuestring, NULL, true) : NULL;
+            cJSON_AddItemToArray(sl_get(choice, "enum"), number);
+        }
+        return choice;
+    case SL_KEY_NAME:
+    case SL_KEY_TEXT: return cJSON_Parse("{\"type\": [\"string\", \"number\"]}");
+    case SL_KEY_FILES:
+        return cJSON_Parse("{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}");
+    case SL_KEY_OBJECT: return cJSON_Parse("{\"type\": \"object\"}");
+    case SL_KEY_CASES:
+        return cJSON_Parse(
+            "{\"type\": \"array\", \"minItems\": 1, \"items\": {\"$ref\": \"#/definitions/case\"}}");
+    default: return number_or_text(key);
+    }
+}
+
+static cJSON *schema_of(const sl_key *key) {
+    cJSON *schema = key->list ? cJSON_CreateObject() : one_value(key);
+    sl_set_text(schema, "description", key->help);
+    if (key->list) {
+        cJSON *list = cJSON_Parse("{\"type\": \"array\", \"minItems\": 1}");
+        sl_set(list, "items", one_value(key));
+        cJSON_AddItemToArray(sl_array_at(schema, "anyOf"), one_value(key));
+        cJSON_AddItemToArray(sl_get(schema, "anyOf"), list);
+    }
+    return schema;
+}
+
+static cJSON *closed_object(void) {
+    return cJSON_Parse("{\"type\": \"object\", \"additionalProperties\": false, \"properties\": {}}");
+}
+
+static cJSON *keys_schema(bool in_cases) {
+    cJSON *schema = closed_object(), *properties = sl_get(schema, "properties");
+    for (const sl_key *key = sl_keys; key->name; key++) {
+        if (in_cases && !key->per_case)
+            continue;
+        sl_set(properties, key->name, schema_of(key));
+        if (key->alias)
+            sl_set(properties, key->alias, schema_of(key));
+    }
+    return schema;
+}
+
+static cJSON *property(cJSON *schema, const char *name) {
+    return sl_object_at(sl_object_at(schema, "properties"), name);
+}
+
+// Our algorithms take their own parameters only; a user's may take any.
+static void add_algorithm(cJSON *schema, const cJSON *algorithm) {
+    const char *name = sl_text(algorithm, "name");
+    sl_add_once(sl_array_at(property(schema, "algorithm"), "examples"), name);
+    cJSON *params = closed_object(), *rule = cJSON_CreateObject();
+    sl_set(sl_get(schema, "definitions"), sl_word_of("%s-params", name).text, params);
+    SL_EACH (param, sl_get(algorithm, "params")) {
+        sl_key key = sl_key_of_param(param);
+        sl_set(sl_get(params, "properties"), key.name, schema_of(&key));
+    }
+    cJSON_AddItemToArray(sl_array_at(schema, "allOf"), rule);
+    sl_set_text(property(sl_object_at(rule, "if"), "algorithm"), "const", name);
+    cJSON *then = sl_object_at(rule, "then");
+    sl_word reference = sl_word_of("#/definitions/%s-params", name);
+    sl_set_text(property(then, "params"), "$ref", reference.text);
+    sl_set_text(property(sl_object_at(property(then, "cases"), "items"), "params"), "$ref", reference.text);
+}
+
+void sl_print_schema(const cJSON *algorithms) {
+    SL_AUTO_JSON cJSON *schema =
+        cJSON_Parse("{\"$schema\": \"http://json-schema.org/draft-07/schema#\","
+                    "\"title\": \"A speedlab spec\", \"required\": [\"algorithm\"]}");
+    SL_AUTO_JSON cJSON *keys = keys_schema(false);
+    sl_merge(schema, keys);
+    sl_set_text(property(schema, "$schema"), "type", "string");
+    sl_set(sl_object_at(schema, "definitions"), "case", keys_schema(true));
+    SL_EACH (algorithm, algorithms)
+        add_algorithm(schema, algorithm);
+    sl_print_json(schema);
+}

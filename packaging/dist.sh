@@ -1,0 +1,21 @@
+#!/bin/sh
+# dist.sh NAME BUILD: packs the sources as BUILD/NAME.tar.gz.
+set -eu
+name=$1 build=$2
+mkdir -p "$build"
+
+# A tree that came from a tarball has no git to ask.
+sources() {
+    if [ -e .git ]; then
+        git ls-files -z
+    else
+        find . \( -path ./build -o -path './build-*' -o -path "./$build" -o -path './reports/*' ! -path './reports/reference*' \) \
+            -prune -o -type f -printf '%P\0' | sort -z
+    fi
+}
+
+sources >"$build/$name.files"
+tar --create --gzip --file "$build/$name.tar.gz" --transform "s|^|$name/|S" --owner=0 --group=0 --numeric-owner \
+    --mode=go-w,a+rX --null --files-from "$build/$name.files"
+rm "$build/$name.files"
+echo "Wrote $build/$name.tar.gz"
