@@ -6,10 +6,12 @@ findings=$1
 shift
 rm -rf "$findings" && mkdir -p "$findings"
 
-# Open MPI has no frame pointers, so only the slow unwinder sees whose its leaks are.
-export ASAN_OPTIONS="log_path='$findings/report':allocator_may_return_null=1:fast_unwind_on_malloc=0:malloc_context_size=8"
+# Every back end's library defines sl_this_backend, on purpose.
+export ASAN_OPTIONS="log_path='$findings/report':allocator_may_return_null=1:detect_odr_violation=0"
 export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
 export UBSAN_OPTIONS="log_path='$findings/report':print_stacktrace=1"
+# Open MPI unloads the plug-ins that leak, so no suppression can name them: ranks get every check but that one.
+export OMPI_MCA_orte_fork_agent="env LSAN_OPTIONS=detect_leaks=0"
 
 "$@"
 status=$?
