@@ -48,7 +48,9 @@ SL_SHARED_CODE float add_terms(placement where, int x, int y, float fixed, slope
     float rates[PARTS] = {warped.dx * qy - warped.dy * qx, warped.value - warped.dx * qx - warped.dy * qy,
                           warped.dx, warped.dy};
     // A speck of dirt in one image, or a part that is cut off, must not pull the whole shape towards it.
-    float excess = residual / where.outlier, weight = gauss_newton ? 1 / (1 + excess * excess) : 1;
+    // These are Geman and McClure's weights.
+    float excess = residual / where.outlier, doubt = 1 + excess * excess;
+    float weight = gauss_newton ? 1 / (doubt * doubt) : 1;
     sums[ENERGY] += residual * residual;
     sums[PIXELS] += 1;
     sums[SQUARED_RADII] += qx * qx + qy * qy;

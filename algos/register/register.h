@@ -59,7 +59,7 @@ static inline pose pose_through(double theta, double scale, point from, point to
 typedef struct {
     float a, b, u, v;
     float scale, pivot_x, pivot_y, delta;
-    float outlier; // a residual of this size has half the weight in a Gauss-Newton step
+    float outlier; // a residual of this size has a quarter of the weight in a Gauss-Newton step
 } placement;
 
 // What a variant adds up over the band. A step has four parts: a turn and a growth about the pivot, and a
