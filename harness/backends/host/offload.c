@@ -1,0 +1,83 @@
+// One sample on a device with memory of its own: allocate, upload, compute, download.
+#include "backends/host/offload.h"
+
+#include "base/text.h"
+#include "worker/buffers.h"
+
+bool sl_offload_fits(const sl_job *job, double memory_bytes, double largest_buffer, double *needed,
+                     sl_error *reason) {
+    double largest = *needed = (double)sl_job_workspace(&job->call);
+    SL_EACH_BUFFER (buffer, job->problem) {
+        double bytes = sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer) ? sl_buffer_need(buffer) : 0;
+        largest = fmax(largest, bytes);
+        *needed += bytes;
+    }
+    if (*needed > memory_bytes)
+        return sl_failure(reason, "needs %s of device memory, and there is %s; use a smaller size",
+                          sl_show_bytes(*needed).text, sl_show_bytes(memory_bytes).text);
+    return largest <= largest_buffer ||
+           sl_failure(reason, "needs a buffer of %s, and this device allows %s; use a smaller size",
+                      sl_show_bytes(largest).text, sl_show_bytes(largest_buffer).text);
+}
+
+static void upload_role(const sl_offload *device, const sl_call *call, sl_role role) {
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        const sl_buffer *buffer = &call->problem->buffers[i];
+        if (buffer->role == role && sl_buffer_bytes(buffer))
+            device->upload(call, call->data[i], call->job->call.data[i], sl_buffer_bytes(buffer));
+    }
+}
+
+// Fresh device memory is usually the last sample's, with the right answer still in it. The host's outputs
+// hold poison already.
+static void poison(const sl_offload *device, const sl_call *call) {
+    upload_role(device, call, SL_OUTPUT);
+    size_t bytes = call->job->variant.setup ? 0 : sl_job_workspace(call);
+    void *spoilt = bytes ? sl_host_allocate(bytes) : NULL;
+    if (spoilt) {
+        sl_host_set(spoilt, 0xff, bytes);
+        device->upload(call, call->workspace, spoilt, bytes);
+    }
+    sl_host_free(spoilt);
+}
+
+static void travel(const sl_offload *device, sl_call *call, sl_sample *sample) {
+    double start = sl_now();
+    upload_role(device, call, SL_INPUT);
+    upload_role(device, call, SL_IN_PLACE);
+    sample->upload = sl_now() - start;
+    if (call->job->checked_call)
+        poison(device, call);
+    if (sl_failed(call))
+        return;
+    start = sl_now();
+    sample->compute = device->compute(call);
+    double computed = sl_now();
+    for (int i = 0; i < SL_MAX_BUFFERS && !sl_failed(call); i++) {
+        const sl_buffer *buffer = &call->problem->buffers[i];
+        if (sl_buffer_is_written(buffer) && sl_buffer_bytes(buffer))
+            device->download(call, call->job->call.data[i], call->data[i], sl_buffer_bytes(buffer));
+    }
+    sample->download = sl_now() - computed;
+    sample->total = sample->setup + sample->upload + (computed - start) + sample->download;
+}
+
+void sl_offload_sample(const sl_offload *device, sl_job *job, sl_sample *sample) {
+    sl_call call = job->call;
+    double start = sl_now();
+    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+        call.data[i] =
+            call.data[i] ? device->allocate(&call, sl_buffer_bytes(&job->problem->buffers[i])) : NULL;
+    call.workspace = sl_job_workspace(&call) ? device->allocate(&call, sl_job_workspace(&call)) : NULL;
+    if (!sl_failed(&call)) {
+        if (job->variant.setup)
+            job->variant.setup(&call);
+        sample->setup = sl_now() - start;
+        travel(device, &call, sample);
+        if (job->variant.teardown)
+            job->variant.teardown(&call);
+    }
+    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+        device->release(call.data[i]);
+    device->release(call.workspace);
+}

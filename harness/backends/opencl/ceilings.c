@@ -1,0 +1,127 @@
+// An OpenCL device's measured limits, each the best of several tries.
+#include "backends/opencl/ceilings.h"
+
+#include "backends/opencl/launches.h"
+
+enum {
+    TRIES = 6,
+    LARGEST_COPY = 1 << 30,
+    BUS_COPY = 128 << 20,
+    CACHED_COPY = 2 << 20,
+    FLOPS_A_TURN = 2 * 256
+};
+
+// Drivers report the first cache and leave out the large last one, so anything up to this may be in cache.
+static const double LARGEST_LIKELY_CACHE = 128e6;
+
+// clang-format off
+static const char *const COPY = SL_OPENCL_SOURCE(
+    kernel void copy(global const uint4 *from, global uint4 *to, long count) {
+        SL_GRID_STRIDE (i, count)
+            to[i] = from[i];
+    });
+
+static const char *const MULTIPLY_ADD = SL_OPENCL_SOURCE(
+    kernel void multiply_add(global sl_real *sink, float given, long turns) {
+        sl_real factor = given, chains[8], sum = 0;
+        for (int i = 0; i < 8; i++)
+            chains[i] = get_local_id(0) + i;
+        for (long turn = 0; turn < turns; turn++)
+            _Pragma("unroll")
+            for (int i = 0; i < 256; i++)
+                chains[i % 8] = chains[i % 8] * factor + factor;
+        for (int i = 0; i < 8; i++)
+            sum += chains[i];
+        if (sum < 0)
+            *sink = sum;
+    });
+// clang-format on
+
+static double copy_seconds(const sl_call *call, int64_t bytes, int repeats) {
+    double best = NAN;
+    for (int try = 0; try < TRIES; try++) {
+        for (int i = 0; i < repeats; i++)
+            SL_OPENCL_LAUNCH(call, COPY, bytes / 16, 1, SL_BUFFER_ARGUMENT(call->data[0]),
+                             SL_BUFFER_ARGUMENT(call->data[1]), SL_ARGUMENT(cl_long, bytes / 16));
+        best = fmin(best, sl_opencl_finish(call) / repeats);
+    }
+    return best;
+}
+
+static double arithmetic_gflops(const sl_call *call, sl_type real) {
+    int64_t items = 4096 * (int64_t)sl_opencl_current()->units, turns = 1;
+    double best = NAN;
+    for (int long_enough = 0; long_enough < TRIES && !sl_failed(call);) {
+        sl_opencl_launch(call, sl_opencl_kernel(call, MULTIPLY_ADD, real), items, 1,
+                         (const sl_opencl_argument[]){SL_BUFFER_ARGUMENT(call->data[1]),
+                                                      SL_ARGUMENT(float, 0.9999f),
+                                                      SL_ARGUMENT(cl_long, turns),
+                                                      {0}});
+        double seconds = sl_opencl_finish(call);
+        best = fmax(best, 1e-9 * FLOPS_A_TURN * (double)(items * turns) / seconds);
+        if (seconds < 1e-3 && turns < 1 << 20)
+            turns *= 2;
+        else
+            long_enough++;
+    }
+    return best;
+}
+
+// A mapped buffer that the driver allocates on the host is OpenCL's pinned memory.
+static void measure_bus(const sl_call *call, size_t bytes, cJSON *ceilings) {
+    cl_mem pinned = clCreateBuffer(sl_opencl_current()->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+    void *host = pinned ? clEnqueueMapBuffer(call->stream, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                             bytes, 0, NULL, NULL, NULL)
+                        : NULL;
+    for (int try = 0; host && try < 2 * TRIES; try++) {
+        const char *name = try % 2 ? "upload_gbps" : "download_gbps";
+        double start = sl_now();
+        cl_int status =
+            try % 2
+                ? clEnqueueWriteBuffer(call->stream, call->data[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL)
+                : clEnqueueReadBuffer(call->stream, call->data[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL);
+        if (status == CL_SUCCESS && clFinish(call->stream) == CL_SUCCESS)
+            sl_set_number(ceilings, name,
+                          fmax(sl_number(ceilings, name), 1e-9 * (double)bytes / (sl_now() - start)));
+    }
+    if (host)
+        clEnqueueUnmapMemObject(call->stream, pinned, host, 0, NULL, NULL);
+    sl_opencl_free(pinned);
+}
+
+static void measure(const sl_call *call, int64_t bytes, const cJSON *wanted, cJSON *ceilings) {
+    const float pattern[] = {0.37f, -1.93f, 8.21f, -0.06f};
+    sl_opencl_ok(call,
+                 clEnqueueFillBuffer(call->stream, call->data[0], pattern, sizeof pattern, 0, (size_t)bytes,
+                                     0, NULL, NULL),
+                 "filling a buffer");
+    sl_set_number(ceilings, "memory_gbps", 2e-9 * (double)bytes / copy_seconds(call, bytes, 1));
+    int64_t cached = sl_min(bytes, sl_max(CACHED_COPY, (int64_t)sl_opencl_current()->cache_bytes / 2));
+    sl_set_number(ceilings, "cache_gbps", 2e-9 * (double)cached / copy_seconds(call, cached, 1));
+    sl_set_number(ceilings, "launch_s", copy_seconds(call, 16, 100));
+    if (sl_flag(wanted, "f32"))
+        sl_set_number(ceilings, "f32_gflops", arithmetic_gflops(call, SL_FLOAT32));
+    if (sl_flag(wanted, "f64") && sl_opencl_current()->has_f64)
+        sl_set_number(ceilings, "f64_gflops", arithmetic_gflops(call, SL_FLOAT64));
+    if (sl_flag(wanted, "slow"))
+        measure_bus(call, (size_t)sl_min(bytes, BUS_COPY), ceilings);
+}
+
+void sl_opencl_ceilings(const cJSON *request, cJSON *ceilings) {
+    const sl_opencl_device *device = sl_opencl_select(request, &(sl_error){0});
+    sl_job job = {0};
+    sl_call call = {.job = &job};
+    if (!device || device->is_cpu || !sl_opencl_open(&call))
+        return;
+    sl_set_number(ceilings, "cache_bytes", fmax((double)device->cache_bytes, LARGEST_LIKELY_CACHE));
+    call.block.x = (int)sl_min(256, (int64_t)device->largest_group);
+    int64_t bytes =
+        sl_min(sl_min(LARGEST_COPY, (int64_t)device->largest_buffer), (int64_t)device->memory_bytes / 8) /
+        16 * 16;
+    call.data[0] = sl_opencl_allocate(&call, (size_t)bytes);
+    call.data[1] = sl_opencl_allocate(&call, (size_t)bytes);
+    if (!sl_failed(&call))
+        measure(&call, bytes, sl_get(request, "wanted"), ceilings);
+    sl_opencl_free(call.data[0]);
+    sl_opencl_free(call.data[1]);
+}

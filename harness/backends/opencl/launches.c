@@ -1,0 +1,148 @@
+// Builds and launches OpenCL kernels.
+#include "backends/opencl/launches.h"
+
+#include "base/memory.h"
+#include "base/shape.h"
+
+#include <string.h>
+
+static const char *const PRELUDE =
+    "#define SL_GRID_STRIDE_ALONG(axis, index, count) "
+    "for (long index = get_global_id(axis); index < (count); index += get_global_size(axis))\n"
+    "#define SL_GRID_STRIDE(index, count) SL_GRID_STRIDE_ALONG(0, index, count)\n"
+    "#define SL_GRID_STRIDE_Y(index, count) SL_GRID_STRIDE_ALONG(1, index, count)\n";
+
+// Kernels last as long as the worker, so the cases of a sweep share one build.
+typedef struct built {
+    struct built *next;
+    const char *source;
+    sl_type real;
+    cl_device_id device;
+    cl_kernel kernel;
+} built;
+
+static built *kernels;
+static cl_event first_launch, last_launch;
+
+static void explain_build(const sl_call *call, cl_program program) {
+    cl_device_id device = sl_opencl_current()->id;
+    size_t length = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+    SL_AUTO char *log = sl_allocate(length + 1, 1);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, length, log, NULL);
+    sl_fail(call, "the kernel does not compile: %s", log);
+}
+
+static cl_kernel build(const sl_call *call, const char *source, sl_type real) {
+    const sl_opencl_device *device = sl_opencl_current();
+    const char *parts[] = {real == SL_FLOAT64
+                               ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef double sl_real;\n"
+                               : "typedef float sl_real;\n",
+                           PRELUDE, source};
+    cl_int status;
+    cl_kernel kernel = NULL;
+    cl_program program = clCreateProgramWithSource(device->context, SL_LENGTH(parts), parts, NULL, &status);
+    if (!sl_opencl_ok(call, status, "reading the kernel"))
+        return NULL;
+    if (clBuildProgram(program, 1, &device->id, "", NULL, NULL) != CL_SUCCESS)
+        explain_build(call, program);
+    else if (clCreateKernelsInProgram(program, 1, &kernel, NULL) != CL_SUCCESS || !kernel)
+        sl_fail(call, "an OpenCL source must hold exactly one kernel");
+    clReleaseProgram(program);
+    return kernel;
+}
+
+cl_kernel sl_opencl_kernel(const sl_call *call, const char *source, sl_type real) {
+    cl_device_id device = sl_opencl_current()->id;
+    for (const built *each = kernels; each; each = each->next)
+        if (each->source == source && each->real == real && each->device == device)
+            return each->kernel;
+    cl_kernel kernel = sl_failed(call) ? NULL : build(call, source, real);
+    if (kernel) {
+        built *next = sl_allocate(1, sizeof *next);
+        *next = (built){kernels, source, real, device, kernel};
+        kernels = next;
+    }
+    return kernel;
+}
+
+// A block from the spec that is too much for this kernel is a limit of the device, and no fault of the code.
+// Some drivers launch larger groups than they promise, so this is asked only after a refusal.
+static void explain_limit(const sl_call *call, cl_kernel kernel, size_t items) {
+    size_t most = items;
+    clGetKernelWorkGroupInfo(kernel, sl_opencl_current()->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+                             NULL);
+    if (items > most)
+        sl_fail(call, "this kernel allows %zu work-items in a group here; use a smaller block", most);
+    call->job->unsupported = sl_failed(call);
+}
+
+// Returns the local memory that they ask for.
+static size_t set_arguments(const sl_call *call, cl_kernel kernel, const sl_opencl_argument *arguments) {
+    size_t local_bytes = 0;
+    for (cl_uint i = 0; arguments[i].size; i++) {
+        local_bytes += arguments[i].value ? 0 : arguments[i].size;
+        sl_opencl_ok(call, clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
+                     "setting a kernel's argument");
+    }
+    if (local_bytes > sl_opencl_current()->local_bytes && !sl_failed(call)) {
+        sl_fail(call, "needs %zu bytes of local memory, and a group may have %zu; use a smaller block",
+                local_bytes, (size_t)sl_opencl_current()->local_bytes);
+        call->job->unsupported = true;
+    }
+    return local_bytes;
+}
+
+void sl_opencl_launch(const sl_call *call, cl_kernel kernel, int64_t width, int64_t height,
+                      const sl_opencl_argument *arguments) {
+    size_t local_bytes = sl_failed(call) ? 0 : set_arguments(call, kernel, arguments);
+    if (sl_failed(call))
+        return;
+    int dimensions = call->block.y ? 2 : 1;
+    int64_t block[] = {sl_max(call->block.x, 1), sl_max(call->block.y, 1)};
+    // Devices count work-items in 32 bits, and NVIDIA's allow 65535 groups in height. Kernels stride on.
+    int64_t grid[] = {call->grid.x ? call->grid.x
+                                   : sl_min(sl_divide_up(width, block[0]), INT32_MAX / block[0]),
+                      call->grid.y ? call->grid.y : sl_min(sl_divide_up(height, block[1]), 65535)};
+    size_t local[] = {(size_t)block[0], (size_t)block[1]};
+    size_t global[] = {local[0] * (size_t)sl_max(grid[0], 1), local[1] * (size_t)sl_max(grid[1], 1)};
+    cl_event event;
+    cl_int status =
+        clEnqueueNDRangeKernel(call->stream, kernel, dimensions, NULL, global, local, 0, NULL, &event);
+    if (status != CL_SUCCESS) {
+        explain_limit(call, kernel, local[0] * local[1]);
+        sl_opencl_ok(call, status, "the launch failed");
+        return;
+    }
+    if (last_launch)
+        clReleaseEvent(last_launch);
+    *(first_launch ? &last_launch : &first_launch) = event;
+    if (call->first && !sl_get(call->job->remarks, "launch")) {
+        cJSON *facts = sl_object_at(call->job->remarks, "launch");
+        sl_set_text(facts, "block", sl_shape_text(block, dimensions).text);
+        sl_set_text(facts, "grid", sl_shape_text(grid, dimensions).text);
+        sl_set_number(facts, "shared_bytes", (double)local_bytes);
+    }
+}
+
+static cl_ulong nanoseconds_at(const sl_call *call, cl_event event, cl_profiling_info moment) {
+    cl_ulong nanoseconds = 0;
+    sl_opencl_ok(call, clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, NULL),
+                 "the kernel failed");
+    return nanoseconds;
+}
+
+double sl_opencl_finish(const sl_call *call) {
+    sl_opencl_ok(call, clFinish(call->stream), "the kernel failed");
+    if (!first_launch) {
+        sl_fail(call, "the variant launched nothing that could be timed; use SL_OPENCL_LAUNCH");
+        return NAN;
+    }
+    cl_ulong start = nanoseconds_at(call, first_launch, CL_PROFILING_COMMAND_START);
+    cl_ulong end = nanoseconds_at(call, last_launch ? last_launch : first_launch, CL_PROFILING_COMMAND_END);
+    clReleaseEvent(first_launch);
+    if (last_launch)
+        clReleaseEvent(last_launch);
+    first_launch = last_launch = NULL;
+    return sl_failed(call) ? NAN : 1e-9 * (double)(end - start);
+}
