@@ -1,0 +1,30 @@
+// Hillis and Steele's scan: each pass adds the element 1, 2, 4, ... places back. All threads are always busy,
+// but the data cross the memory log2(n) times.
+#include "scan.h"
+#include "speedlab_cuda.h"
+
+template <typename T>
+static __global__ void add_earlier(const T *from, int64_t *to, int64_t count, int64_t distance) {
+    SL_GRID_STRIDE (i, count)
+        to[i] = (int64_t)from[i] + (i >= distance ? from[i - distance] : 0);
+}
+
+static size_t workspace(const sl_call *call) {
+    return (size_t)call->width * sizeof(int64_t);
+}
+
+static void run(sl_call *call) {
+    int64_t count = call->width, *sides[2] = {(int64_t *)call->data[SUMS], (int64_t *)call->workspace};
+    // The passes go back and forth, and the last must end in the output.
+    int side = 0;
+    for (int64_t distance = 2; distance < count; distance *= 2)
+        side = !side;
+    SL_LAUNCH(call, add_earlier<int32_t>, sl_grid(call, count), sl_block(call), 0,
+              (const int32_t *)call->data[VALUES], sides[side], count, 1);
+    for (int64_t distance = 2; distance < count; distance *= 2, side = !side)
+        SL_LAUNCH(call, add_earlier<int64_t>, sl_grid(call, count), sl_block(call), 0, sides[side],
+                  sides[!side], count, distance);
+}
+
+SL_VARIANT(.summary = "Hillis and Steele's doubling, a launch for each pass", .traits = SL_USES_GRID,
+           .block = {256}, .workspace = workspace, .run = run);

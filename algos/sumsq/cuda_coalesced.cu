@@ -1,0 +1,19 @@
+// Still one block, but neighbouring threads read neighbouring values, so a warp's load is one transaction.
+#include "device_sum.h"
+#include "sumsq.h"
+
+static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
+    uint64_t sum = 0;
+    for (int64_t i = threadIdx.x; i < count; i += blockDim.x)
+        sum += square(values[i]);
+    add_to(total, sum);
+}
+
+static void run(sl_call *call) {
+    uint64_t *total = cleared_total(call, SUM);
+    SL_LAUNCH(call, add_squares, 1, sl_block(call), 0, (const int32_t *)call->data[VALUES], call->rows,
+              total);
+}
+
+SL_VARIANT(.summary = "one block, whose threads read side by side", .order = 30, .traits = SL_FEW_LAUNCHES,
+           .block = {256}, .run = run);

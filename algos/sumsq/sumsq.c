@@ -1,0 +1,43 @@
+// The sum of the squares of 32-bit integers. It fits in 64 bits, so the check is exact.
+#include "sumsq.h"
+
+#include <stdlib.h>
+
+static bool declare(sl_problem *problem) {
+    problem->buffers[VALUES] = (sl_buffer){"values", SL_INPUT, SL_INT32, problem->width, 1, SL_BY_ROWS};
+    problem->buffers[SUM] = (sl_buffer){"the sum", SL_OUTPUT, SL_UINT64, 1, 1, SL_SUMMED};
+    problem->buffers[EXPECTED] = (sl_buffer){"the expected sum", SL_REFERENCE, SL_UINT64, 1};
+    problem->flops = 2 * (double)problem->width;
+    problem->bytes = sizeof(int32_t) * (double)problem->width;
+    return true;
+}
+
+// As large as the sum allows, so that neither 32-bit arithmetic nor a double gets it right.
+static void fill(sl_problem *problem) {
+    double largest = floor(fmin(sqrt(0x1p63 / (double)problem->width), 0x1p31));
+    sl_fill_uniform(problem, VALUES, -largest, largest);
+}
+
+static void add_range(void *context, int64_t begin, int64_t end) {
+    const sl_buffer *buffers = context;
+    const int32_t *values = buffers[VALUES].data;
+    uint64_t sum = 0;
+    for (int64_t i = begin; i < end; i++) {
+        uint64_t magnitude = (uint64_t)llabs(values[i]);
+        sum += magnitude * magnitude;
+    }
+    __atomic_fetch_add((uint64_t *)buffers[EXPECTED].data, sum, __ATOMIC_RELAXED);
+}
+
+static void reference(sl_problem *problem) {
+    *(uint64_t *)problem->buffers[EXPECTED].data = 0;
+    sl_parallel_for(problem->width, 1, add_range, problem->buffers);
+}
+
+static bool check(sl_problem *problem) {
+    return sl_check_against(problem, SUM, EXPECTED, 0, 0);
+}
+
+SL_ALGORITHM(.summary = "The sum of the squares of 32-bit integers", .size_help = "the number of integers",
+             .dimensions = 1, .sizes = "4096,1048576", .single_pass = true, .declare = declare, .fill = fill,
+             .reference = reference, .check = check);
