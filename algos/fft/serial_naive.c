@@ -1,0 +1,15 @@
+// Radix 2, a pass over all the data for each stage.
+#include "twiddles.h"
+
+static void run(sl_call *call) {
+    const fft_complex *twiddles = twiddles_of(call);
+    double count = (double)twiddle_count(call);
+    for (int64_t span = 1; span < fft_points(call); span *= 2) {
+        const stockham_pass pass = stockham_pass_of(call, span);
+        for (int64_t i = 0; i < pass.butterflies; i++)
+            stockham_butterfly(pass, i, twiddles[(int64_t)(stockham_angle(pass, i) * count)]);
+    }
+}
+
+SL_VARIANT(.summary = "radix 2, a pass for each stage", .unsupported = stockham_unsupported,
+           .workspace = workspace_with_twiddles, .setup = make_twiddles, .run = run);
