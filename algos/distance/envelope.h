@@ -205,7 +205,8 @@ static inline void finish_row(distance_map map, envelope_row row, int y) {
 }
 
 // The map must have a site, and the workspace envelope_bytes.
-static inline void envelope_transform(const sl_call *call, distance_map map, void *workspace) {
+__attribute__((nonnull)) static inline void envelope_transform(const sl_call *call, distance_map map,
+                                                               void *workspace) {
     envelope_room room = place_envelope(&(sl_layout){workspace}, call, map);
     band_set bands = room.bands;
 #pragma omp parallel num_threads(room.threads)

@@ -108,7 +108,7 @@ static pose take_step(pose a, point pivot, const double *step, double factor) {
 static int search_level(const sl_call *call, const register_method *method, const pyramid *all, int depth,
                         pose *a) {
     const register_settings *settings = call->settings;
-    double factor = 1 << depth, reach = settings->reach / factor + settings->delta;
+    double factor = ldexp(1, depth), reach = settings->reach / factor + settings->delta;
     double share = 1, previous[PARTS] = {0};
     int iterations = 0;
     while (iterations < settings->max_iterations && !sl_failed(call)) {
