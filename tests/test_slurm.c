@@ -1,0 +1,167 @@
+// Clusters: the sbatch script, and how ranks are sent to a hostfile's hosts or an allocation's nodes.
+#include "support/support.h"
+
+#include "run/hosts.h"
+#include "run/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *script_for(const char *keys) {
+    write_text("spec.json", keep_text(sl_format("{\"algorithm\": \"matadd\", \"sizes\": 9, %s}", keys)));
+    outcome result = SPEEDLAB("slurm", "spec.json", "--no-report");
+    expect_status(result, 0);
+    write_text("job.sh", result.out);
+    return result.out;
+}
+
+static void expect_refusal(const char *keys, const char *message) {
+    write_text("spec.json",
+               keep_text(sl_format("{\"algorithm\": \"matadd\", \"backends\": \"serial\", %s}", keys)));
+    outcome result = SPEEDLAB("slurm", "spec.json");
+    expect_status(result, 2);
+    expect_contains(result.err, message);
+    assert_string_equal(result.out, "");
+}
+
+static long minutes_in(const char *script) {
+    char *rest;
+    long hours = strtol(strstr(script, "--time=") + strlen("--time="), &rest, 10);
+    return 60 * hours + strtol(rest + 1, NULL, 10);
+}
+
+TEST(the_script_asks_for_the_largest_case_on_each_count) {
+    const char *script = script_for("\"cases\": [{\"backends\": \"mpi\", \"ranks\": [2, 8], \"threads\": 2},"
+                                    "{\"backends\": \"openmp/naive\", \"threads\": 24}]");
+    expect_contains(script, "--nodes=1\n#SBATCH --ntasks=8\n#SBATCH --cpus-per-task=3\n");
+    expect_lacks(script, "gpu");
+    script = script_for("\"backends\": \"mpi-cuda\", \"ranks\": 8, \"slurm\": {\"nodes\": 2}");
+    expect_contains(script, "--ntasks=8\n#SBATCH --ntasks-per-node=4\n");
+    expect_contains(script, "--gres=gpu:4\n");
+}
+
+static long minutes_for(int iterations) {
+    const char *script = script_for(keep_text(sl_format(
+        "\"cases\": [{\"backends\": \"serial\", \"sizes\": 10000, \"iterations\": %d}]", iterations)));
+    return minutes_in(script);
+}
+
+TEST(more_work_gets_more_time) {
+    long few = minutes_for(10);
+    assert_true(few >= 5 && minutes_for(10000) > 10 * few);
+}
+
+TEST(the_users_options_replace_ours) {
+    const char *script = script_for(
+        "\"backends\": \"cuda\", \"slurm\": {\"Partition\": \"gpu\", \"time\": \"1-00:00\", \"exclusive\": "
+        "true,"
+        "\"mem_per_cpu\": \"2G\", \"comment\": \"a \\\"b\\\" #c\", \"options\": [\"-G 2\", \"--wckey x\"]}");
+    for (const char *const *line = WORDS("--partition=gpu\n", "--time=1-00:00\n", "--exclusive\n",
+                                         "--gpus=2\n", "--wckey=x\n", "--comment=\"a \\\"b\\\" #c\"\n");
+         *line; line++)
+        expect_contains(script, *line);
+    for (const char *const *line = WORDS("--gres", "--mem=", "--time=00"); *line; line++)
+        expect_lacks(script, *line);
+}
+
+TEST(faulty_settings_are_named) {
+    expect_refusal("\"slurm\": {\"partiton\": \"a\"}", "did you mean \"partition\"");
+    expect_refusal("\"slurm\": {\"account\": \"a\\ntouch b\"}", "one line");
+    expect_refusal("\"slurm\": {\"options\": \"module load x\"}", "no long option");
+    expect_refusal("\"mpirun_args\": \"-np 4\"", "set \"ranks\"");
+    expect_refusal("\"hostfile\": \"hosts\"", "hostfile: cannot read");
+    write_text("hosts", "a slots=2\nb slots=many\n");
+    expect_refusal("\"hostfile\": \"hosts\"", "line 2");
+}
+
+TEST(the_script_runs_its_setup_keeps_names_as_text_and_resumes) {
+    write_text("it's $(touch x).json", "{\"algorithm\": \"matadd\", \"backends\": \"serial\", \"sizes\": 9,"
+                                       "\"slurm\": {\"setup\": [\"echo ready\"]}}");
+    outcome made = SPEEDLAB("slurm", "it's $(touch x).json", "--out", "a b", "--check", "--no-report");
+    write_text("job.sh", made.out);
+    outcome job = PROGRAM("bash", "job.sh");
+    expect_status(job, 0);
+    expect_contains(job.out, "ready");
+    assert_false(sl_exists("x"));
+    const char *record = read_text("a b/cases.jsonl");
+    expect_status(PROGRAM("bash", "job.sh"), 0);
+    assert_string_equal(read_text("a b/cases.jsonl"), record);
+    assert_false(sl_exists("a b/history"));
+}
+
+TEST(a_job_without_its_gpu_fails_and_keeps_the_other_rows) {
+    expect_contains(script_for("\"backends\": [\"serial\", \"cuda/naive\"], \"iterations\": 1"),
+                    "--gres=gpu:1\n");
+    outcome job = PROGRAM("env", "CUDA_VISIBLE_DEVICES=", "bash", "job.sh");
+    expect_status(job, 1);
+    expect_contains(job.err, "cuda is required");
+    assert_non_null(ROW(read_csv("reports/spec/results.csv"), "backend", "serial", "status", "ok"));
+}
+
+static const cJSON *hosts_for(const char *typed) {
+    sl_spec spec;
+    sl_error error;
+    assert_true(sl_spec_from_json(&spec, keep_json(cJSON_Parse(typed)), "test", ".", &error));
+    cJSON *hosts = sl_find_hosts(&spec, &error);
+    sl_spec_free(&spec);
+    assert_non_null(hosts);
+    return keep_json(hosts);
+}
+
+static const cJSON *mpi_case(int ranks, int threads) {
+    return keep_json(cJSON_Parse(keep_text(sl_format(
+        "{\"backend\": \"mpi\", \"variant\": \"naive\", \"ranks\": %d, \"threads\": %d}", ranks, threads))));
+}
+
+static const char *launch_on(const cJSON *hosts, const cJSON *point) {
+    cJSON *plan = keep_json(cJSON_CreateObject());
+    sl_set_copy(plan, "hosts", hosts);
+    return keep_text(sl_json_line(keep_json(sl_command_to_measure(plan, point))));
+}
+
+TEST(a_hostfile_and_arguments_reach_mpirun) {
+    write_text("hosts", "# two hosts\n  a slots=4 max_slots=8\n\nb  slots = 10 # large\nb\nb\n");
+    const cJSON *hosts =
+        hosts_for("{\"algorithm\": \"x\", \"hostfile\": \"hosts\", \"mpirun_args\": \"--bind-to core\"}");
+    assert_true(sl_number(hosts, "count") == 2 && sl_number(hosts, "slots") == 16);
+    assert_int_equal(sl_ranks_on_first_host(hosts, mpi_case(6, 1)), 4);
+    assert_int_equal(sl_ranks_on_first_host(hosts, mpi_case(6, 2)), 3);
+    const char *command = launch_on(hosts, mpi_case(6, 2));
+    expect_contains(command, "\"--map-by\",\"node\",\"--hostfile\",\"/");
+    expect_contains(command, "\"--bind-to\",\"core\"");
+    expect_lacks(command, "\"none\"");
+}
+
+TEST(an_allocation_sets_the_ranks_and_spreads_their_memory) {
+    need_backend("mpi");
+    const char *const *job = WORDS("env", "SLURM_JOB_ID=7", "SLURM_TASKS_PER_NODE=500(x2),24",
+                                   "SLURM_JOB_CPUS_PER_NODE=500(x2),24");
+    outcome plan = PROGRAM(job[0], job[1], job[2], job[3], speedlab_path(), "run", "matadd", "--only", "mpi",
+                           "--dry-run");
+    expect_contains(plan.out, "ranks=1024");
+    expect_lacks(plan.err, "share");
+    // Every rank holds all of B, which is 400 MB: too much for one host, and nothing for each of 10000.
+    const char *const *words = WORDS(speedlab_path(), "run", "matmul", "--only", "mpi", "--dry-run",
+                                     "--set=sizes=1x10000x10000", "--set=ranks=10000");
+    outcome alone = finish_program(start_program(words));
+    expect_contains(alone.out, "skipped: needs 4.0");
+    expect_contains(PROGRAM("env", "SLURM_JOB_ID=7", "SLURM_TASKS_PER_NODE=1(x10000)", words[0], words[1],
+                            words[2], words[3], words[4], words[5], words[6], words[7])
+                        .out,
+                    "threads=1\n");
+}
+
+int main(void) {
+    unsetenv("SLURM_JOB_ID");
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_script_asks_for_the_largest_case_on_each_count),
+        IN_SCRATCH(more_work_gets_more_time),
+        IN_SCRATCH(the_users_options_replace_ours),
+        IN_SCRATCH(faulty_settings_are_named),
+        IN_SCRATCH(the_script_runs_its_setup_keeps_names_as_text_and_resumes),
+        IN_SCRATCH(a_job_without_its_gpu_fails_and_keeps_the_other_rows),
+        IN_SCRATCH(a_hostfile_and_arguments_reach_mpirun),
+        IN_SCRATCH(an_allocation_sets_the_ranks_and_spreads_their_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
