@@ -49,6 +49,8 @@ TEST(text_that_is_not_json_is_refused_with_its_line_and_cause) {
         {"{\"algorithm\": \"matadd\"}\nthanks", "line 2, column 1", "after the closing brace"},
         {"{\"algorithm\": \"matadd\"\n \"sizes\": 1}", "line 2, column 2", "comma or a colon is missing"},
         {"{\"algorithm\": \"matadd\"", "line 1", "ends too soon"},
+        {"```json\n{}\n```", "line 1, column 1", "Markdown fence"},
+        {SPEC("\n\"cold\": True"), "line 2, column 9", "true or false"},
         {" \n", "line ", "empty"},
         {SPEC("\"inputs\": \"C:\\data\""), "line 1, column 38", "use / instead"},
         {SPEC("\"sizes\": 1,\n\"sizes\": 2"), "line 2, column 1", "\"sizes\" is given twice"},

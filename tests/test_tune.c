@@ -28,6 +28,24 @@ TEST(the_written_spec_runs_just_the_winners_from_anywhere) {
     ROW(rows, "size", "64", "tile", "64", "samples", "36");
 }
 
+TEST(the_defines_of_a_users_source_are_searched) {
+    write_text("mine/spin.c", "#include \"speedlab.h\"\n"
+                              "static void run(sl_call *call) {\n"
+                              "    for (double until = sl_now() + WAIT * 1e-6; sl_now() < until;)\n"
+                              "        *(sl_real *)call->data[0] = 1;\n"
+                              "    *(sl_real *)call->data[0] = 1;\n"
+                              "}\n"
+                              "SL_VARIANT(.name = \"serial/mine\", .run = run);\n");
+    write_text("mine/a.json", "{\"algorithm\": \"valley\", \"sources\": \"spin.c\", \"backends\": \"mine\", "
+                              "\"defines\": {\"WAIT\": [400, 50]}}");
+    outcome result = SPEEDLAB("tune", "mine/a.json", "--out", "out");
+    expect_status(result, 0);
+    expect_contains(result.out, "winner   WAIT=50 ");
+    expect_contains(result.out, "default  WAIT=400 ");
+    expect_contains(SPEEDLAB("run", "out/tuned.json", "--dry-run").out,
+                    "1 cases\n  serial/mine 16 WAIT=50\n");
+}
+
 TEST(equal_configurations_are_tied) {
     outcome result = SPEEDLAB("tune", "valley", "--set", "tile=8,32,65536", "--out", "out");
     expect_contains(result.out, "\n  tied     block=256 tile=");
@@ -62,6 +80,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_usual_candidates_find_the_best_for_each_size),
         IN_SCRATCH(the_written_spec_runs_just_the_winners_from_anywhere),
+        IN_SCRATCH(the_defines_of_a_users_source_are_searched),
         IN_SCRATCH(equal_configurations_are_tied),
         IN_SCRATCH(a_wrong_answer_never_wins_and_fails_the_command),
         IN_SCRATCH(an_earlier_result_moves_to_history),

@@ -68,9 +68,11 @@ static int in_running_order(const void *left, const void *right) {
 static void take_stock(task *each, const sl_run *run) {
     const cJSON *measure = sl_get(each->result->entry, "measure");
     each->done = sl_result_rounds_done(each->result);
+    bool skipped = sl_get(sl_get(each->result->entry, "plan"), "skip");
+    // A resumed case that cannot run on this node keeps the rounds that it has.
     if (each->done > 0)
-        each->wanted = sl_result_rounds_wanted(each->result);
-    else if (sl_flag(run->head, "untimed") || sl_get(sl_get(each->result->entry, "plan"), "skip"))
+        each->wanted = skipped ? each->done : sl_result_rounds_wanted(each->result);
+    else if (skipped || sl_flag(run->head, "untimed"))
         each->wanted = 1;
     else
         each->wanted = sl_rounds_for(0, (int)sl_number_or(measure, "iterations", SL_AUTOMATIC),

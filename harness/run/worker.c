@@ -172,6 +172,8 @@ static void explain_death(sl_worker *worker, sl_error *error) {
         sl_failure(error, "a rank crashed: it %s Look for a bad index or pointer", of_rank);
     else if (number == SIGKILL)
         sl_failure(error, "was killed, most likely for lack of memory; use a smaller size");
+    else if (number == SIGTERM || number == SIGINT || number == SIGHUP || number == SIGXCPU)
+        sl_failure(error, "was stopped from outside (%s); try it again with --resume", strsignal(number));
     else if (number)
         sl_failure(error, "crashed (%s); look for a bad index or pointer", strsignal(number));
     else
@@ -242,6 +244,9 @@ cJSON *sl_worker_ask(sl_worker *worker, const cJSON *request, double timeout, sl
                    (!listen_for(worker, fmin(deadline - sl_now(), 1)) && has_exited(worker))) {
             explain_death(worker, error);
             // Slurm signals every process of a job, and the worker may be the first to go.
+            if (WIFSIGNALED(worker->wait_status) && WTERMSIG(worker->wait_status) == SIGTERM &&
+                !sl_interrupted(NULL))
+                poll(NULL, 0, 1000);
             sl_interrupted(error);
             return NULL;
         }

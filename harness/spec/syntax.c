@@ -38,6 +38,10 @@ static const char *cause_at(const char *text, const char **at, bool has_value) {
         return "there is text after the closing brace; remove it";
     if (find_near(text, at, SIGNS("“", "”", "„", "‘", "’")))
         return "this is a curly quote; use straight ones (\")";
+    if (find_near(text, at, SIGNS("```")))
+        return "this is a Markdown fence; keep only what stands between the two";
+    if (find_near(text, at, SIGNS("NaN", "Infinity", "True", "False", "None")))
+        return "JSON does not have this word; write a number, true or false";
     if (find_near(text, at, SIGNS("'")))
         return "JSON needs double quotes (\")";
     if (find_near(text, at, SIGNS("\xc2\xa0")))
