@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/cuda/mover.h"
-#include "backends/cuda/route.h"
+#include "backends/host/route.h"
 
 // A place on the GPU for one piece after another.
 typedef struct {

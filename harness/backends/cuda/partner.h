@@ -3,7 +3,7 @@
 #define SL_BACKENDS_CUDA_PARTNER_H
 
 #include "backends/backend.h"
-#include "backends/cuda/route.h"
+#include "backends/host/route.h"
 
 typedef struct sl_partner sl_partner;
 

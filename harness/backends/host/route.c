@@ -1,5 +1,5 @@
 // How a job's data get to the GPU and back.
-#include "backends/cuda/route.h"
+#include "backends/host/route.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,6 +1,7 @@
-// How a job's data get to the GPU and back: by which transfer, and whole or in pieces.
-#ifndef SL_BACKENDS_CUDA_ROUTE_H
-#define SL_BACKENDS_CUDA_ROUTE_H
+// How a job's data get to the GPU and back: by which transfer, and whole or in pieces. It is arithmetic
+// only, and so can be tested without a GPU.
+#ifndef SL_BACKENDS_HOST_ROUTE_H
+#define SL_BACKENDS_HOST_ROUTE_H
 
 #include "worker/buffers.h"
 #include "worker/job.h"

@@ -1,0 +1,176 @@
+// Ceilings, what a row is held against, and what it costs in energy and money.
+#include "support/support.h"
+
+#include "backends/host/power.h"
+#include "record/rows.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *const CEILINGS =
+    "{\"cuda\": {\"memory_gbps\": 1000, \"cache_gbps\": 4000, \"cache_bytes\": 5e7, "
+    "\"f32_gflops\": 1e4, \"tensor_gflops\": 1e5, \"launch_s\": 2e-6}}";
+
+// The row of a stored case that read each of its bytes once, drew 200 W, and ran on hardware that cost 50.
+static const cJSON *row_of(double bytes, double flops, double seconds, const char *arithmetic,
+                           const char *more) {
+    cJSON *head = cJSON_Parse(keep_text(sl_format("{\"ceilings\": %s, \"cases\": [{\"id\": \"a\", \"case\": "
+                                                  "{\"backend\": \"cuda\"%s}, \"measure\": {\"price\": 50}, "
+                                                  "\"plan\": {\"data_bytes\": %g, \"arithmetic\": \"%s\"}}]}",
+                                                  CEILINGS, more, bytes, arithmetic)));
+    sl_run *run = sl_run_new(head, ".");
+    sl_run_add(run, cJSON_Parse(keep_text(sl_format("{\"case\": \"a\", \"round\": 1, \"status\": \"ok\", "
+                                                    "\"bytes\": %g, \"flops\": %g, \"watts\": 200, "
+                                                    "\"samples\": {\"compute\": [%g], \"total\": [1]}}",
+                                                    bytes, flops, seconds))));
+    cJSON *row = keep_json(sl_result_row(run, run->results));
+    sl_run_free(run);
+    return row;
+}
+
+#define expect_near(value, expected) assert_true(fabs((value) / (expected)-1) < 1e-3)
+
+TEST(a_row_is_held_against_the_ceiling_that_allows_it_least) {
+    const cJSON *streaming = row_of(1e9, 1e8, 2e-3, "f32", ""), *dense = row_of(1e9, 1e12, 0.4, "f32", "");
+    assert_string_equal(sl_text(streaming, "limit"), "memory");
+    expect_near(sl_number(streaming, "peak_share"), 0.5);
+    assert_string_equal(sl_text(dense, "limit"), "arithmetic");
+    expect_near(sl_number(dense, "peak_share"), 0.25);
+    expect_near(sl_number(row_of(1e9, 1e12, 0.04, "tensor", ""), "peak_share"), 0.25);
+}
+
+TEST(data_that_fit_in_cache_are_never_held_against_the_memory) {
+    const cJSON *cached = row_of(4e7, 1e6, 2e-5, "f32", ""), *tiny = row_of(1e3, 100, 3e-6, "f32", "");
+    assert_string_equal(sl_text(cached, "limit"), "cache");
+    assert_null(sl_get(cached, "peak_share"));
+    assert_string_equal(sl_text(tiny, "limit"), "launch");
+    assert_null(sl_get(tiny, "peak_share"));
+    assert_null(sl_get(row_of(1e9, 1e8, 5e-4, "f32", ", \"gpu_memory\": 1e7"), "peak_share"));
+}
+
+TEST(a_row_without_a_ceiling_of_its_own_has_no_share) {
+    assert_null(sl_get(row_of(1e9, 1e12, 0.4, "f64", ""), "peak_share"));
+    assert_null(sl_get(row_of(1e9, 1e8, 2e-3, "f32", ", \"cpu_share\": 0.5"), "peak_share"));
+}
+
+TEST(costs_follow_from_power_and_price) {
+    const cJSON *row = row_of(1e9, 1e12, 0.5, "f32", "");
+    expect_near(sl_number(row, "joules"), 100);
+    expect_near(sl_number(row, "gflops_per_watt"), 10);
+    expect_near(sl_number(row, "gflops_per_price"), 40);
+}
+
+static const cJSON *ceilings_in(const char *text, const char *backend) {
+    return sl_get(sl_get(keep_json(cJSON_Parse(text)), "ceilings"), backend);
+}
+
+TEST(a_run_of_small_cases_does_not_wait_for_the_memory_ceiling) {
+    expect_status(SPEEDLAB("run", "matmul", "--only", "serial/naive", "--set", "sizes=100", "--set",
+                           "iterations=1", "--no-report", "--out", "out"),
+                  0);
+    const cJSON *ceilings = ceilings_in(read_text("out/run.json"), "serial");
+    assert_true(sl_number(ceilings, "f32_gflops") > 0);
+    assert_null(sl_get(ceilings, "memory_gbps"));
+    assert_null(sl_get(ceilings, "f64_gflops"));
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "limit", ""), 0);
+}
+
+TEST(ranks_are_held_against_the_same_cpu_as_threads) {
+    need_backend("mpi");
+    expect_status(SPEEDLAB("run", "matadd", "--only", "openmp/naive,mpi/naive", "--set", "sizes=1200",
+                           "--set", "ranks=2", "--set", "iterations=1", "--no-report", "--out", "out"),
+                  0);
+    const char *head = read_text("out/run.json");
+    assert_true(sl_number(ceilings_in(head, "openmp"), "memory_gbps") > 0);
+    assert_true(cJSON_Compare(ceilings_in(head, "openmp"), ceilings_in(head, "mpi"), true));
+}
+
+TEST(machine_measures_the_ceilings) {
+    outcome result = SPEEDLAB("machine", "--json");
+    expect_status(result, 0);
+    for (const char *const *name =
+             WORDS("memory_gbps", "cache_gbps", "cache_bytes", "f32_gflops", "f64_gflops");
+         *name; name++)
+        assert_true(sl_number(ceilings_in(result.out, "openmp"), *name) > 0);
+    if (!ceilings_in(result.out, "cuda"))
+        return;
+    for (const char *const *name =
+             WORDS("memory_gbps", "f32_gflops", "f64_gflops", "upload_gbps", "download_gbps", "launch_s");
+         *name; name++)
+        assert_true(sl_number(ceilings_in(result.out, "cuda"), *name) > 0);
+}
+
+// Counters as Linux lays them out: two packages, the cores inside the first, and the first once more.
+static const struct {
+    const char *folder, *name;
+    double watts;
+} ZONES[] = {{"intel-rapl:0", "package-0\n", 30},
+             {"intel-rapl:1", "package-1\n", 70},
+             {"intel-rapl:0:0", "core\n", 5000},
+             {"intel-rapl-mmio:0", "package-0\n", 5000}};
+static const double RANGE = 1e12;
+
+static void write_zone(size_t zone, const char *file, const char *text) {
+    write_text("new", text);
+    assert_int_equal(rename("new", keep_text(sl_format("%s/%s", ZONES[zone].folder, file))), 0);
+}
+
+// The counters wrap around a quarter of a second after `start`.
+static bool advance_counters(void *start) {
+    double seconds = sl_now() - *(double *)start - 0.25;
+    for (size_t i = 0; i < SL_LENGTH(ZONES); i++)
+        write_zone(i, "energy_uj",
+                   sl_word_of("%.0f\n", fmod(RANGE + 1e6 * ZONES[i].watts * seconds, RANGE)).text);
+    usleep(5000);
+    return true;
+}
+
+static bool do_nothing(void *context) {
+    (void)context;
+    usleep(5000);
+    return true;
+}
+
+TEST(power_is_the_sum_of_the_packages_even_if_a_counter_wraps) {
+    setenv("SPEEDLAB_POWERCAP", ".", 1);
+    for (size_t i = 0; i < SL_LENGTH(ZONES); i++) {
+        assert_true(sl_make_folders(ZONES[i].folder, &(sl_error){0}));
+        write_zone(i, "name", ZONES[i].name);
+        write_zone(i, "max_energy_range_uj", sl_word_of("%.0f\n", RANGE).text);
+    }
+    double start = sl_now();
+    advance_counters(&start);
+    double watts = sl_cpu_watts(advance_counters, &start, 0.6);
+    assert_true(watts > 72 && watts < 200);
+    // A counter that stands still, as in some virtual machines, is no reading of zero.
+    assert_true(isnan(sl_cpu_watts(do_nothing, NULL, 0)));
+    unsetenv("SPEEDLAB_POWERCAP");
+}
+
+TEST(an_unreadable_counter_leaves_the_cells_empty) {
+    setenv("SPEEDLAB_POWERCAP", ".", 1);
+    expect_status(SPEEDLAB("run", "matadd", "--only", "serial", "--set", "sizes=50", "--set", "iterations=1",
+                           "--set", "energy=true", "--set", "price=2", "--no-report", "--out", "out"),
+                  0);
+    unsetenv("SPEEDLAB_POWERCAP");
+    const cJSON *row = sl_first(read_csv("out/results.csv"));
+    assert_string_equal(sl_text(row, "joules"), "");
+    assert_string_equal(sl_text(row, "gflops_per_watt"), "");
+    expect_near(cell_number(row, "gflops_per_price"), cell_number(row, "gflops") / 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(a_row_is_held_against_the_ceiling_that_allows_it_least),
+        IN_SCRATCH(data_that_fit_in_cache_are_never_held_against_the_memory),
+        IN_SCRATCH(a_row_without_a_ceiling_of_its_own_has_no_share),
+        IN_SCRATCH(costs_follow_from_power_and_price),
+        IN_SCRATCH(a_run_of_small_cases_does_not_wait_for_the_memory_ceiling),
+        IN_SCRATCH(ranks_are_held_against_the_same_cpu_as_threads),
+        IN_SCRATCH(machine_measures_the_ceilings),
+        IN_SCRATCH(power_is_the_sum_of_the_packages_even_if_a_counter_wraps),
+        IN_SCRATCH(an_unreadable_counter_leaves_the_cells_empty),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
