@@ -98,6 +98,24 @@ TEST(rings_are_right_with_64_bit_squares) {
     expect_all_ok("serial/rings", "sizes=50000x2", "specks=0.05", 2);
 }
 
+// The seed picks the fault: none, off by one, the wrong sign, or never written.
+TEST(the_check_catches_one_spoilt_pixel) {
+    write_text("serial_spoilt.c",
+               "#include \"distance.h\"\n#include \"search_on_cpu.h\"\n"
+               "static void run(sl_call *call) {\n"
+               "    int32_t *last = (int32_t *)call->data[SQUARES] + 30 * 20 - 1, poison = *last;\n"
+               "    search_on_cpu(RINGS, map_of(call), call->workspace);\n"
+               "    *last = (int32_t[]){*last, *last + 1, -*last, poison}[call->problem->seed - 1];\n"
+               "}\nSL_VARIANT(.workspace = room_for_sites, .run = run);\n");
+    for (int seed = 1; seed <= 4; seed++) {
+        const cJSON *row =
+            run_spoilt("distance", "\"sizes\": \"30x20\", \"params\": {\"signed\": true}", seed);
+        assert_string_equal(sl_text(row, "status"), seed == 1 ? "ok" : "wrong");
+        if (seed > 1)
+            expect_contains(sl_text(row, "reason"), "row 19, column 29");
+    }
+}
+
 TEST(working_memory_is_within_four_times_the_data) {
     expect_status(SPEEDLAB("run", "distance", "--check", "--no-report", "--out", "out", "--only", "tuned",
                            "--set", "sizes=5000x2,2x5000,30000x2,300", "--set", "signed=true", "--set",
@@ -173,6 +191,7 @@ int main(void) {
         IN_SCRATCH(the_tuned_cpu_variant_is_right_on_long_and_on_large_images),
         IN_SCRATCH(the_tuned_gpu_variant_is_right_on_long_and_on_large_images),
         IN_SCRATCH(rings_are_right_with_64_bit_squares),
+        IN_SCRATCH(the_check_catches_one_spoilt_pixel),
         IN_SCRATCH(working_memory_is_within_four_times_the_data),
         IN_SCRATCH(threshold_and_invert_choose_the_foreground),
         IN_SCRATCH(a_picture_runs_from_black_at_the_shape_to_white_at_the_farthest_pixel),

@@ -101,6 +101,22 @@ TEST(a_search_that_is_cut_short_is_wrong) {
                     "raise `max_iterations`");
 }
 
+// The seed picks the fault: none, each number off by about 1.5 pixels at the edge, NaN, or never written.
+TEST(the_check_catches_one_spoilt_number) {
+    write_text("serial_spoilt.c",
+               "#include \"register.h\"\n"
+               "static void run(sl_call *call) {\n"
+               "    double *a = call->data[POSE], poison = a[3];\n"
+               "    int fault = (int)call->problem->seed - 1;\n"
+               "    *(pose *)a = (pose){-0.2, 0.8, 10, -25};\n"
+               "    a[(fault + 3) % 4] += (double[]){0, 0.045, 0.035, 1.5, 1.5, NAN, 0}[fault];\n"
+               "    a[3] = fault == 6 ? poison : a[3];\n"
+               "}\nSL_VARIANT(.run = run);\n");
+    for (int seed = 1; seed <= 7; seed++)
+        assert_string_equal(sl_text(run_spoilt("register", "\"sizes\": 128", seed), "status"),
+                            seed == 1 ? "ok" : "wrong");
+}
+
 TEST(any_turn_is_found_between_files_of_different_sizes) {
     need_image_reader();
     expect_found((letter){150, 170, M_PI / 3, 0.7, 9, -12}, "tuned", "pyramid=false");
@@ -170,6 +186,7 @@ int main(void) {
         IN_SCRATCH(the_gpu_finds_it_at_the_thesis_size),
         IN_SCRATCH(a_tolerance_ends_the_search_early),
         IN_SCRATCH(a_search_that_is_cut_short_is_wrong),
+        IN_SCRATCH(the_check_catches_one_spoilt_number),
         IN_SCRATCH(any_turn_is_found_between_files_of_different_sizes),
         IN_SCRATCH(a_dark_shape_on_light_paper_needs_no_setting),
         IN_SCRATCH(specks_and_a_cut_off_corner_do_not_move_the_answer),

@@ -1,4 +1,4 @@
-// Writes PGM files, and reads grids of numbers.
+// Fixtures and readers for the tests of shapes.
 #include "support/drawings.h"
 
 #include <stdio.h>
@@ -34,4 +34,14 @@ double *read_grid(const char *path, int width, int height) {
     }
     assert_string_equal(text, "");
     return values;
+}
+
+const cJSON *run_spoilt(const char *algorithm, const char *keys, int seed) {
+    write_text("spec.json",
+               keep_text(sl_format(
+                   "{\"algorithm\": \"%s\", \"sources\": \"serial_spoilt.c\", \"backends\": \"spoilt\","
+                   "\"iterations\": 1, \"warmup\": 0, \"seed\": %d, %s}",
+                   algorithm, seed, keys)));
+    SPEEDLAB("run", "spec.json", "--no-report", "--out", "out");
+    return ROW(read_csv("out/results.csv"), "variant", "spoilt");
 }

@@ -1,4 +1,5 @@
-// Images that tests draw for themselves, and the CSV grids that `apply` writes.
+// What the tests of shapes share: images that they draw, the CSV grids that `apply` writes, and spoilt
+// answers.
 #ifndef SL_TESTS_DRAWINGS_H
 #define SL_TESTS_DRAWINGS_H
 
@@ -13,5 +14,8 @@ void draw_pgm(const char *path, int width, int height, painter *paint, const voi
 
 // Fails the test unless the file has `height` lines of `width` numbers. The caller frees them.
 double *read_grid(const char *path, int width, int height);
+
+// Runs serial_spoilt.c, which the test has written, with these keys in its spec. Returns its one row.
+const cJSON *run_spoilt(const char *algorithm, const char *keys, int seed);
 
 #endif
