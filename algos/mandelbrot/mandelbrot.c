@@ -1,6 +1,9 @@
 // The Mandelbrot set's escape counts. The arithmetic is fixed down to each rounding, so the check is exact.
 #include "mandelbrot.h"
 
+#include "picture.h"
+#include "speedlab_image.h"
+
 // Three multiply-adds and an addition. The test for escape is left out: it is not needed at every step.
 static const double FLOPS_PER_STEP = 7;
 
@@ -72,4 +75,5 @@ SL_ALGORITHM(.summary = "Escape counts of the Mandelbrot set",
              .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "256,1024",
              .awkward = "sizes=1,2,3,1x37,37x1,130x68,1x20000; sizes=67x30 max_iterations=1,2,9,41,100",
              .params = params, .settings_size = sizeof(mandelbrot_view), .single_pass = true,
-             .declare = declare, .reference = reference, .check = check);
+             .declare = declare, .reference = reference, .check = check, .illustrate = mandelbrot_illustrate,
+             .save = mandelbrot_save, .endings = SL_IMAGE_ENDINGS);

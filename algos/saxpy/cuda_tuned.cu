@@ -25,4 +25,4 @@ static void run(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "16-byte accesses", .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA,
-           .block = {1024}, .run = run);
+           .block = {256}, .run = run);
