@@ -26,7 +26,7 @@ static inline bool sl_has_alpha(int channels) {
     return channels % 2 == 0;
 }
 
-// Reads a file upright, with the channels that it has. The pixels live as long as the problem.
+// Reads a file upright, with the channels that it uses. The pixels live as long as the problem.
 bool sl_image_read(sl_problem *problem, const char *path, sl_image *image);
 
 // For the `declare` of an algorithm that takes one image: reads it into `problem->loaded` and sets the size.

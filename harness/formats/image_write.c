@@ -44,10 +44,15 @@ static bool as_csv(sl_problem *problem, const sl_image *image, sl_encoded *file)
     FILE *stream = open_memstream(&text, &file->length);
     if (!stream)
         return no_memory(problem, file);
-    int64_t columns = image->width * image->channels;
+    bool alpha = sl_has_alpha(image->channels);
+    int colours = image->channels - alpha;
+    int64_t columns = image->width * colours;
     bool written = true;
     for (int64_t i = 0; written && i < columns * image->height; i++) {
-        print_value(stream, image, i);
+        if (alpha)
+            fprintf(stream, "%.9g", sl_image_over(image, i / colours, (int)(i % colours), WHITE));
+        else
+            print_value(stream, image, i);
         written = putc((i + 1) % columns ? ',' : '\n', stream) != EOF;
     }
     written = fclose(stream) == 0 && written;

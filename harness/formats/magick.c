@@ -91,7 +91,8 @@ static bool take_pixels(sl_problem *problem, const sl_encoded *file, Image *pict
     if (!IsRGBColorspace(picture->colorspace) && !TransformColorspace(picture, RGBColorspace))
         return unreadable(problem, file, &picture->exception);
     bool coloured = !IsGrayImage(picture, exception);
-    int channels = (coloured ? 3 : 1) + (picture->matte ? 1 : 0);
+    bool alpha = !IsOpaqueImage(picture, exception);
+    int channels = (coloured ? 3 : 1) + alpha;
     float *to = sl_keep(problem, picture->columns * picture->rows, (size_t)channels * sizeof *to);
     if (!to)
         return false;
@@ -106,7 +107,7 @@ static bool take_pixels(sl_problem *problem, const sl_encoded *file, Image *pict
                 *to++ = level_of(pixel->green);
                 *to++ = level_of(pixel->blue);
             }
-            if (picture->matte)
+            if (alpha)
                 *to++ = level_of(MaxRGB - pixel->opacity);
         }
     }
