@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The problem module is built once for all CPUs, and a large photo spends its whole check in two loops.
+// The problem module is built once for all CPUs, and a large photo spends its whole check in these loops.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define FOR_EACH_CPU __attribute__((target_clones("fma", "default")))
 #else
@@ -38,32 +38,58 @@ static inline void turn(bundle *value, double complex by) {
                       value->re * cimag(by) + value->im * creal(by)};
 }
 
-// The Fourier transform, with its results in bit-reversed order, which a convolution does not mind.
+static inline void split(bundle *a, bundle *b, double complex root) {
+    bundle difference = {a->re - b->re, a->im - b->im};
+    turn(&difference, root);
+    *a = (bundle){a->re + b->re, a->im + b->im};
+    *b = difference;
+}
+
+// Undoes `split`, but for a factor of two.
+static inline void join(bundle *a, bundle *b, double complex root) {
+    bundle turned = *b;
+    turn(&turned, conj(root));
+    *b = (bundle){a->re - turned.re, a->im - turned.im};
+    *a = (bundle){a->re + turned.re, a->im + turned.im};
+}
+
+// The Fourier transform, with its results in bit-reversed order, which a convolution does not mind. It takes
+// two stages for each pass and goes depth first, so that most passes stay in the L1 cache.
 FOR_EACH_CPU static void scramble(bundle *line, int64_t count, const double complex *roots) {
-    for (int64_t half = count / 2; half > 0; half /= 2)
-        for (bundle *part = line; part < line + count; part += 2 * half)
-            for (int64_t k = 0; k < half; k++) {
-                bundle a = part[k], b = part[half + k], difference = {a.re - b.re, a.im - b.im};
-                turn(&difference, roots[half + k]);
-                part[k] = (bundle){a.re + b.re, a.im + b.im};
-                part[half + k] = difference;
-            }
+    int64_t quarter = count / 4;
+    if (count == 2)
+        split(line, line + 1, 1);
+    for (int64_t k = 0; k < quarter; k++) {
+        bundle a = line[k], b = line[quarter + k], c = line[2 * quarter + k], d = line[3 * quarter + k];
+        split(&a, &c, roots[2 * quarter + k]);
+        split(&b, &d, roots[3 * quarter + k]);
+        split(&a, &b, roots[quarter + k]);
+        split(&c, &d, roots[quarter + k]);
+        line[k] = a, line[quarter + k] = b, line[2 * quarter + k] = c, line[3 * quarter + k] = d;
+    }
+    for (int part = 0; part < 4 && quarter > 1; part++)
+        scramble(line + part * quarter, quarter, roots);
 }
 
 // Its inverse, times `count`.
 FOR_EACH_CPU static void unscramble(bundle *line, int64_t count, const double complex *roots) {
-    for (int64_t half = 1; half < count; half *= 2)
-        for (bundle *part = line; part < line + count; part += 2 * half)
-            for (int64_t k = 0; k < half; k++) {
-                bundle a = part[k], b = part[half + k];
-                turn(&b, conj(roots[half + k]));
-                part[k] = (bundle){a.re + b.re, a.im + b.im};
-                part[half + k] = (bundle){a.re - b.re, a.im - b.im};
-            }
+    int64_t quarter = count / 4;
+    for (int part = 0; part < 4 && quarter > 1; part++)
+        unscramble(line + part * quarter, quarter, roots);
+    if (count == 2)
+        join(line, line + 1, 1);
+    for (int64_t k = 0; k < quarter; k++) {
+        bundle a = line[k], b = line[quarter + k], c = line[2 * quarter + k], d = line[3 * quarter + k];
+        join(&a, &b, roots[quarter + k]);
+        join(&c, &d, roots[quarter + k]);
+        join(&a, &c, roots[2 * quarter + k]);
+        join(&b, &d, roots[3 * quarter + k]);
+        line[k] = a, line[quarter + k] = b, line[2 * quarter + k] = c, line[3 * quarter + k] = d;
+    }
 }
 
 // The Fourier transform of the first `length` values, of a line with room for `padded`.
-static void fourier(const transform *plan, bundle *line) {
+FOR_EACH_CPU static void fourier(const transform *plan, bundle *line) {
     for (int64_t k = 0; k < plan->length; k++)
         turn(&line[k], plan->chirp[k]);
     memset(line + plan->length, 0, (size_t)(plan->padded - plan->length) * sizeof *line);
@@ -80,7 +106,7 @@ static int64_t folded(int64_t k, int64_t length) {
     return k % 2 ? length - 1 - k / 2 : k / 2;
 }
 
-static void forward(const transform *plan, const bundle *from, bundle *line, bundle *to) {
+FOR_EACH_CPU static void forward(const transform *plan, const bundle *from, bundle *line, bundle *to) {
     int64_t n = plan->length;
     for (int64_t k = 0; k < n; k++)
         line[folded(k, n)] = from[k];
@@ -94,7 +120,7 @@ static void forward(const transform *plan, const bundle *from, bundle *line, bun
 }
 
 // An inverse Fourier transform is a forward one, read backwards.
-static void backward(const transform *plan, const bundle *from, bundle *line, bundle *to) {
+FOR_EACH_CPU static void backward(const transform *plan, const bundle *from, bundle *line, bundle *to) {
     int64_t n = plan->length;
     for (int64_t k = 0; k < n; k++) {
         line[k] = k ? (bundle){from[k].re + from[n - k].im, from[k].im - from[n - k].re} : from[0];

@@ -87,8 +87,17 @@ static double psnr(const sl_problem *problem, int buffer) {
     return 10 * log10(255.0 * 255.0 * (double)count / squares);
 }
 
-static bool check(sl_problem *problem) {
+// In grey levels. In f32 a change below 7.6e-6, half the last place of 255, is lost altogether. That can
+// befall a pixel at every step if the steps are short or a photo is smooth; otherwise the roundings mostly
+// cancel.
+static double tolerance(const sl_problem *problem) {
     const heat_settings *heat = problem->settings;
+    bool single = SL_REAL == SL_FLOAT32, may_stall = heat->rate < 0.1 || problem->loaded;
+    double each_step = heat->implicit ? 2 * IMPLICIT_RESIDUAL : !single ? 1e-13 : may_stall ? 8e-6 : 3e-6;
+    return (single ? 2e-4 : 1e-9) + each_step * (double)heat->steps;
+}
+
+static bool check(sl_problem *problem) {
     if (problem->buffers[CLEAN].role) {
         sl_set_outcome(problem, "psnr", psnr(problem, RESULT));
         sl_set_outcome(problem, "noisy_psnr", psnr(problem, START));
@@ -96,11 +105,7 @@ static bool check(sl_problem *problem) {
     double iterations = sl_get_outcome(problem, "solver_iterations");
     if (iterations > 0)
         problem->flops = IMPLICIT_FLOPS * iterations * (double)sl_count(&problem->buffers[RESULT]);
-    // In grey levels. A step may lose a fraction of the last place of 255, and the losses may all add up.
-    double at_first = SL_REAL == SL_FLOAT32 ? 2e-4 : 1e-9, each_step = SL_REAL == SL_FLOAT32 ? 3e-6 : 1e-13;
-    if (heat->implicit)
-        each_step = 2 * IMPLICIT_RESIDUAL;
-    return sl_check_against(problem, RESULT, EXPECTED, at_first + each_step * (double)heat->steps, 0);
+    return sl_check_against(problem, RESULT, EXPECTED, tolerance(problem), 0);
 }
 
 static const sl_param params[] = {
@@ -121,13 +126,13 @@ static const sl_outcome outcomes[] = {{"psnr", "the result against the image bef
                                       {"solver_iterations", "of BiCGStab, over all implicit steps"},
                                       {0}};
 
-SL_ALGORITHM(
-        .summary = "Linear diffusion of an image, by the heat equation",
-        .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "385x288,2400x1204",
-        .awkward =
-            "sizes=1,2,1x7,9x1,33x17 steps=1,2,7; sizes=131x67,264x40 steps=1,6,35; "
-            "sizes=3,67x35 steps=19 tau=0.25 precision=f64; sizes=1,2x9,33x17 steps=2 scheme=implicit tau=3",
-        .params = params, .outcomes = outcomes, .settings_size = sizeof(heat_settings), .min_inputs = 1,
-        .max_inputs = 1, .inputs_help = "one image", .declare = declare, .fill = heat_fill,
-        .reference = reference, .check = check, .illustrate = heat_illustrate, .save = heat_save,
-        .endings = SL_IMAGE_ENDINGS);
+SL_ALGORITHM(.summary = "Linear diffusion of an image, by the heat equation",
+             .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2,
+             .sizes = "385x288,2400x1204",
+             .awkward = "sizes=1,2,1x7,9x1,33x17 steps=1,2,7; sizes=131x67,264x40 steps=1,6,35; "
+                        "sizes=3,67x35 steps=19 tau=0.25 precision=f64; sizes=1,2x9,33x17 steps=2 "
+                        "scheme=implicit tau=3,1e9",
+             .params = params, .outcomes = outcomes, .settings_size = sizeof(heat_settings), .min_inputs = 1,
+             .max_inputs = 1, .inputs_help = "one image", .declare = declare, .fill = heat_fill,
+             .reference = reference, .check = check, .illustrate = heat_illustrate, .save = heat_save,
+             .endings = SL_IMAGE_ENDINGS);

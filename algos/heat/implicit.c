@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+static const double LONG_STEP = 100; // as a rate
+
 typedef struct {
     const sl_call *call;
     const heat_algebra *algebra;
@@ -58,18 +60,30 @@ static void iterate(solver *self, int64_t last_iteration) {
     }
 }
 
+// Turns x, the image before a step, into a first guess, and sets its residual. A short step changes little. A
+// long one leaves little but the mean; and starting from that keeps out the eigenvalue 1, which lies so far
+// below the others that the solver would stumble on it.
+static void guess(const solver *self) {
+    const sl_call *call = self->call;
+    if (heat_of(call)->rate <= LONG_STEP) {
+        self->algebra->multiply(call, self->v, self->x);
+        add(self, self->r, 1, self->x, -1, self->v);
+        return;
+    }
+    add(self, self->r, 1, self->x, 0, self->x);
+    // Twice, because the first sums are rounded.
+    for (int turn = 0; turn < 2 * heat_of(call)->channels; turn++) {
+        self->algebra->mark(call, self->v, turn / 2);
+        double mean = dot(self, self->v, self->r) / ((double)call->width * (double)call->height);
+        add(self, self->r, 1, self->r, -mean, self->v);
+        add(self, self->x, turn > 0, self->x, mean, self->v);
+    }
+}
+
 // x holds the image before the step, and then the one after.
 static bool step(solver *self) {
     const sl_call *call = self->call;
-    // The old image is the better first guess for a short step. For a long one its residual is huge, and the
-    // rounding of that would shift the mean.
-    if (heat_of(call)->rate <= 1) {
-        self->algebra->multiply(call, self->v, self->x);
-        add(self, self->r, 1, self->x, -1, self->v);
-    } else {
-        add(self, self->r, 1, self->x, 0, self->x);
-        add(self, self->x, 0, self->x, 0, self->x);
-    }
+    guess(self);
     int64_t most = 1000 + 200 * (call->width + call->height), last = self->iterations + most;
     double residual;
     while ((residual = sqrt(dot(self, self->r, self->r))) > IMPLICIT_RESIDUAL && self->iterations < last &&

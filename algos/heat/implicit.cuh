@@ -17,6 +17,11 @@ static __global__ void convert(To *to, const From *from, int64_t count) {
         to[i] = (To)from[i];
 }
 
+static __global__ void mark_values(double *to, int channel, int channels, int64_t count) {
+    SL_GRID_STRIDE (i, count)
+        to[i] = i % channels == channel;
+}
+
 static __global__ void multiply_values(double *to, const double *from, int64_t columns, int64_t rows, int gap,
                                        double rate) {
     SL_GRID_STRIDE_Y (y, rows)
@@ -61,6 +66,11 @@ static void store(const sl_call *call, const double *from) {
               from, values_in(call));
 }
 
+static void mark(const sl_call *call, double *to, int channel) {
+    SL_LAUNCH(call, mark_values, blocks_for(call), THREADS, 0, to, channel, heat_of(call)->channels,
+              values_in(call));
+}
+
 static void multiply(const sl_call *call, double *to, const double *from) {
     const heat_settings *heat = heat_of(call);
     SL_LAUNCH(call, multiply_values, sl_grid_2d(call, heat->columns, call->rows), sl_block(call), 0, to, from,
@@ -86,7 +96,7 @@ static void combine(const sl_call *call, double *to, double a, const double *x, 
 }
 
 static void implicit_steps(const sl_call *call) {
-    static const heat_algebra on_gpu = {load, store, multiply, dot, combine};
+    static const heat_algebra on_gpu = {load, store, mark, multiply, dot, combine};
     heat_implicit_steps(call, &on_gpu);
 }
 

@@ -17,8 +17,9 @@ enum { IMPLICIT_FLOPS = 2 * 9 + 5 * 2 + 12 };
 
 // Vectors hold the call's values, in double whatever the precision: the condition number is 1 + 8 * rate.
 typedef struct {
-    void (*load)(const sl_call *call, double *to);          // from START
-    void (*store)(const sl_call *call, const double *from); // into RESULT
+    void (*load)(const sl_call *call, double *to);              // from START
+    void (*store)(const sl_call *call, const double *from);     // into RESULT
+    void (*mark)(const sl_call *call, double *to, int channel); // 1 in that channel, and 0 in the others
     void (*multiply)(const sl_call *call, double *to, const double *from);
     double (*dot)(const sl_call *call, const double *x, const double *y);
     // to = a x + b y + c z, where `to` may be any of them

@@ -63,6 +63,12 @@ static inline void store(const sl_call *call, const double *from) {
         result[i] = (sl_real)from[i];
 }
 
+static inline void mark(const sl_call *call, double *to, int channel) {
+    IN_PARALLEL()
+    for (int64_t i = 0; i < values_in(call); i++)
+        to[i] = i % heat_of(call)->channels == channel;
+}
+
 static inline void multiply(const sl_call *call, double *to, const double *from) {
     implicit_sweep(call, to, from, NULL, NULL);
 }
@@ -85,7 +91,7 @@ static inline void combine(const sl_call *call, double *to, double a, const doub
 // A variant's `run`, in one process.
 static inline void plain_steps(sl_call *call) {
     if (heat_of(call)->implicit)
-        heat_implicit_steps(call, &(heat_algebra){load, store, multiply, dot, combine});
+        heat_implicit_steps(call, &(heat_algebra){load, store, mark, multiply, dot, combine});
     else
         explicit_steps(call);
 }

@@ -37,7 +37,7 @@ static double dot_across(const sl_call *call, const double *x, const double *y) 
 
 static void run(sl_call *call) {
     if (heat_of(call)->implicit) {
-        heat_implicit_steps(call, &(heat_algebra){load, store, multiply_across, dot_across, combine});
+        heat_implicit_steps(call, &(heat_algebra){load, store, mark, multiply_across, dot_across, combine});
         return;
     }
     const sl_real *from = call->data[START];
