@@ -9,10 +9,15 @@ if (!exists("steps")) { steps = 0 } # arrows from each entry to the next, with t
 array figure[|name|]
 do for [i = 1:|name|] { figure[i] = NaN }
 stats [*:*][*:*] data using (figure[int($1)] = $2, $1) nooutput
+# As in the tables, a figure whose interval leaves its second digit in doubt has no third.
+array rough[|name|]
+do for [i = 1:|name|] { rough[i] = 0 }
+stats [*:*][*:*] data using (rough[int($1)] = valid(3) && valid(4) && $4 - $3 >= 0.2 * 10.0 ** floor(log10($2)), $1) nooutput
 shown(v) = unit eq "s" ? seconds(v) : unit eq "%" ? sprintf(v < 0.095 ? "%.1f%%" : "%.0f%%", 100 * v) : digits(v).unit
 right = 4.8 * em
 load here."rows.gp"
 do for [i = 1:|name|] {
+    most_digits = rough[i] ? 2 : 3
     set label (!steps ? shown(figure[i]) : i > 1 ? digits(figure[i - 1] / figure[i])."×" : "") \
         at screen X(width - 0.4 * em), first i right
     if (steps && i > 1) {

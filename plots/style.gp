@@ -26,7 +26,10 @@ colour(i) = style[i] ? colours[(style[i] - 1) % 12 + 1] : 0x666666
 symbol(i) = symbols[(style[i] + 11) % 12 + 1]
 max(a, b) = a > b ? a : b
 min(a, b) = a < b ? a : b
-digits(v) = sprintf(v >= 99.5 ? "%.0f" : v >= 9.95 ? "%.1f" : v >= 0.995 ? "%.2f" : "%.2g", v)
+most_digits = 3
+rounded(v) = real(sprintf(v < 1 ? "%.1e" : most_digits == 2 ? "%.1e" : "%.2e", v))
+decimals(v) = v <= 0 ? 0 : int(max(0, (v < 1 ? 2 : most_digits) - 1 - floor(log10(v) + 1e-9)))
+digits(v) = sprintf("%.".decimals(rounded(v))."f", rounded(v))
 seconds(v) = v >= 0.9995 ? digits(v)." s" : v >= 0.9995e-3 ? digits(v * 1e3)." ms" : \
              v >= 0.9995e-6 ? digits(v * 1e6)." µs" : digits(v * 1e9)." ns"
 # A cell of the entry's records, and NaN in all others.
@@ -40,4 +43,6 @@ key_height = 0
 unset key
 set border 3 linewidth 0.6 linecolor rgb "#555555"
 set tics nomirror out scale 0.4, 0 textcolor rgb "black"
+set xtics offset 0, 0.35
+set ytics offset 0.4, 0
 set style line 100 linewidth 0.5 dashtype solid linecolor rgb "#dddddd"

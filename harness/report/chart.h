@@ -5,7 +5,7 @@
 #include "report/view.h"
 
 enum { SL_GUIDE = 0 };             // the style of a line that is no measurement
-enum { SL_LOGARITHMIC_SPAN = 12 }; // from which sl_chart_axis_at is logarithmic
+enum { SL_LOGARITHMIC_SPAN = 8 }; // from which sl_chart_axis_at is logarithmic
 
 typedef struct sl_chart {
     const sl_view *view;
