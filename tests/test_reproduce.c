@@ -1,0 +1,175 @@
+// Published tables: their data, their verdicts, and the `reproduce` command.
+#include "support/made_up.h"
+
+#include "report/published.h"
+#include "run/plan.h"
+
+// How many of a spec's published figures there are; each must have a case in the plan.
+static int count_figures(const char *path) {
+    sl_spec spec;
+    sl_error error = {0};
+    cJSON *plan = sl_spec_read(&spec, path, &error) ? sl_plan(&spec, &(sl_plan_options){0}, &error) : NULL;
+    sl_spec_free(&spec);
+    if (!plan || !sl_check_published(plan, &error))
+        fail_msg("%s: %s", path, error.text);
+    sl_run *run = sl_run_new(plan, ".");
+    sl_pool pool = {0};
+    const sl_view *view = sl_view_new(&pool, (const sl_run *const[]){run}, 1, sl_get(plan, "spec"));
+    const cJSON *published = sl_get(view->spec, "published");
+    int count = 0;
+    SL_EACH (line, sl_get(published, "rows")) {
+        const cJSON *column = sl_first(sl_get(published, "columns"));
+        for (const cJSON *seconds = sl_first(sl_get(line, "seconds")); seconds;
+             seconds = seconds->next, column = column->next) {
+            count += cJSON_IsNumber(seconds);
+            if (cJSON_IsNumber(seconds) && !sl_find_case(view, sl_pattern_with(&pool, line, column)))
+                fail_msg("%s: no case for %s", path, sl_json_line(sl_pattern_with(&pool, line, column)));
+        }
+    }
+    sl_pool_free(&pool);
+    sl_run_free(run);
+    return count;
+}
+
+static int count_figures_in(const char *folder, const char *start) {
+    int count = 0;
+    SL_EACH (file, keep_json(sl_list_folder(in_checkout(folder))))
+        if (sl_starts_with(file->valuestring, start))
+            count += count_figures(keep_text(sl_path_from(in_checkout(folder), file->valuestring)));
+    return count;
+}
+
+TEST(every_published_figure_has_a_case) {
+    assert_int_equal(count_figures_in("experiments/published", "batka"), 93);
+    assert_int_equal(count_figures_in("experiments/published", "liu"), 2);
+    assert_int_equal(count_figures_in("experiments/published", "zhao"), 5);
+    assert_int_equal(count_figures_in("experiments/published", "reeves"), 0);
+    assert_int_equal(count_figures_in("experiments/demo", ""), 45);
+}
+
+static const char *const CASES =
+    "[{'variant': 'serial/naive', 's': 1}, {'variant': 'openmp/naive', 's': 0.98, 'doubt': 0.1, 'threads': "
+    "2},"
+    " {'variant': 'mpi/naive', 's': 0.1, 'ranks': 64}, {'variant': 'cuda/tuned', 's': 0.01, 'line': "
+    "{'outcomes': {'angle': 0.5}}},"
+    " {'variant': 'cuda/naive', 'transfer': 'pageable', 's': 2}, {'variant': 'cuda/naive', 'transfer': "
+    "'pinned', 's': 0.5},"
+    " {'variant': 'serial/naive', 'size': '200', 'status': 'skipped', 'reason': 'too slow'}]";
+
+static const char *judged(const char *finding) {
+    make_up_run("run", NULL,
+                json_of(keep_text(sl_format(
+                    "{'published': {'source': 'A paper', 'findings': [{'claim': 'So', %s}]}}", finding))),
+                json_of(CASES));
+    expect_status(REPORT("run"), 0);
+    return read_text("run/tables/findings.md");
+}
+
+TEST(verdicts_come_from_the_data) {
+    const char *both = judged("'for_each': [{'transfer': 'pageable'}, {'transfer': 'pinned'}], 'tests': "
+                              "[{'ratio': ['cuda/naive', 'serial/naive'], 'above': 1}]");
+    expect_contains(both, "| So (pageable) | holds here | cuda/naive ÷ serial/naive is 2.00;");
+    expect_contains(both, "| So (pinned) | does not hold here |");
+    expect_contains(judged("'tests': [{'ratio': ['serial/naive', 'openmp/naive'], 'above': 1}]"),
+                    "too close to call");
+    expect_contains(
+        judged("'tests': [{'value': 'cuda/tuned', 'measure': 'angle', 'above': 0.49, 'below': 0.51}]"),
+        "holds here");
+    expect_contains(judged("'tests': [{'ratio': ['serial/naive', 'cuda/tuned'], 'over': ['serial/naive', "
+                           "'cuda/naive'], 'below': 40}]"),
+                    "is 50.0;");
+    const char *partly = judged("'tests': [{'ratio': ['serial/naive', 'cuda/tuned'], 'at': [{'size': 100}, "
+                                "{'size': 200}], 'above': 1}]");
+    expect_contains(partly, "| not tested |");
+    expect_contains(partly, "too slow");
+    expect_contains(judged("'tests': [{'ratio': ['serial/naive', 'mpi/naive'], 'above': 1}]"),
+                    "share 8 cores");
+}
+
+TEST(ours_stand_under_the_published_figures) {
+    make_up_run("run", NULL,
+                json_of("{'published': {'source': 'A paper', 'errata': ['It has a slip.'],"
+                        " 'columns': [{'label': 'CPU', 'variant': 'serial/naive'}, {'label': 'GPU', "
+                        "'variant': 'cuda/naive'}],"
+                        " 'rows': [{'size': 100, 'seconds': [12.345678, 0.000905]}, {'size': 200, 'seconds': "
+                        "[99, null]}]}}"),
+                json_of(CASES));
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/published.md");
+    expect_contains(table, "| CPU | GPU | cuda/tuned |");
+    expect_contains(table, "| 100 | published | 12.345678 s | 905 µs (13600×) |  |");
+    expect_contains(table, "| here, pageable | 1.000 s | 2.000 s (0.50×) | **10.00 ms** (100×) |");
+    expect_contains(table, "| here, pinned | 1.000 s | 500 ms (2.00×) |");
+    expect_contains(table, "<sup>a</sup> skipped: too slow");
+    expect_contains(table, "Erratum: It has a slip.");
+}
+
+static void write_spec(const char *published) {
+    write_text("paper.json", keep_text(sl_json_line(json_of(keep_text(sl_format(
+                                 "{'algorithm': 'faulty', 'backends': 'serial/naive', 'sizes': [10, 20, 30], "
+                                 "'rounds': 1, 'published': {'source': 'A paper', %s}}",
+                                 published))))));
+}
+
+TEST(a_slip_in_a_published_table_shows_before_anything_runs) {
+    for (const char *const *pair =
+             WORDS("'colums': []", "did you mean \"columns\"",
+                   "'columns': [{'label': 'A', 'variant': 'serial/nave'}]", "columns: number 1: variant",
+                   "'columns': [{'label': 'A'}], 'rows': [{'size': 10, 'seconds': [1, 2]}]",
+                   "2 figures for 1 columns",
+                   "'columns': [{'label': 'A'}], 'rows': [{'size': 10, 'seconds': ['1 ms']}]",
+                   "must be a number above 0", "'measure': 'time'", "must be one of total_s",
+                   "'slow': [{'sise': 10}]", "did you mean \"size\"",
+                   "'findings': [{'claim': 'So', 'tests': [{'ratio': ['serial'], 'above': 1}]}]",
+                   "\"ratio\" of two", "'as': 'batka-4.4'", "faulty has no table");
+         *pair; pair += 2) {
+        write_spec(pair[0]);
+        outcome result = SPEEDLAB("reproduce", "paper.json");
+        expect_status(result, 2);
+        expect_contains(result.err, pair[1]);
+    }
+    outcome result = SPEEDLAB("reproduce", "4.9");
+    expect_status(result, 2);
+    expect_contains(result.err, "batka-4.8");
+    assert_false(sl_exists("reports"));
+}
+
+TEST(a_slow_cell_names_the_option_that_runs_it) {
+    write_spec("'columns': [{'label': 'A', 'variant': 'serial/naive'}], 'slow': [{'size': 30}], 'not_quick': "
+               "[{'size': 20}],"
+               " 'rows': [{'size': 10, 'seconds': [1]}, {'size': 20, 'seconds': [2]}, {'size': 30, "
+               "'seconds': [3]}]");
+    outcome result = SPEEDLAB("reproduce", "paper.json", "--quick", "--no-report");
+    expect_status(result, 0);
+    expect_contains(result.out, "too long for --quick");
+    expect_contains(result.out, "add --set timeout=10000");
+    assert_int_equal(COUNT_ROWS(read_csv("reports/reproduce/paper/results.csv"), "status", "ok"), 1);
+    expect_status(
+        SPEEDLAB("reproduce", "paper.json", "--no-report", "--set", "timeout=10000", "--out", "all"), 0);
+    assert_int_equal(COUNT_ROWS(read_csv("all/results.csv"), "status", "ok"), 3);
+}
+
+TEST(tables_go_by_either_half_of_their_names) {
+    outcome result = SPEEDLAB("reproduce", "4.4", "REEVES", "--dry-run", "--only", "serial");
+    expect_status(result, 0);
+    for (const char *const *part =
+             WORDS("batka-4.4:", "reeves-saxpy:", "reeves-mandelbrot:", "would take too long");
+         *part; part++)
+        expect_contains(result.out, *part);
+    expect_lacks(result.out, "batka-4.3");
+    result = SPEEDLAB("reproduce", "--dry-run", "--only", "tuned");
+    expect_contains(result.out, "batka-4.8:");
+    expect_lacks(result.out, "zhao");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(every_published_figure_has_a_case),
+        IN_SCRATCH(verdicts_come_from_the_data),
+        IN_SCRATCH(ours_stand_under_the_published_figures),
+        IN_SCRATCH(a_slip_in_a_published_table_shows_before_anything_runs),
+        IN_SCRATCH(a_slow_cell_names_the_option_that_runs_it),
+        IN_SCRATCH(tables_go_by_either_half_of_their_names),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
