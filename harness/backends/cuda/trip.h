@@ -17,8 +17,8 @@ void sl_trip_sample(sl_gear *gear, sl_sample *sample);
 
 // For a sample whose total is taken in pieces. The first returns the seconds of the work alone, and leaves
 // its answer on the GPU; the second, which must follow, brings that home if asked to.
-double sl_trip_compute(sl_trip *trip, sl_gear *gear);
-void sl_trip_finish(sl_trip *trip, bool download);
+double sl_trip_compute(sl_trip *self, sl_gear *gear);
+void sl_trip_finish(sl_trip *self, bool download);
 
 // The GPU's power while it repeats the work, which takes about `seconds`, on data in place; or NaN.
 double sl_trip_watts(sl_gear *gear, double seconds);

@@ -123,7 +123,7 @@ static int64_t columns_to_cut(const sl_problem *problem) {
 
 // Kernels work in tiles, and waste least on a multiple of theirs.
 static int64_t rounded_up(int64_t count) {
-    return count > 4 * ROUND_COUNT ? sl_divide_up(count, ROUND_COUNT) * ROUND_COUNT : count;
+    return count / ROUND_COUNT >= 4 ? sl_divide_up(count, ROUND_COUNT) * ROUND_COUNT : count;
 }
 
 // The largest pieces of at most `rows` that fit. Each panel takes another pass over the rows, so panels are

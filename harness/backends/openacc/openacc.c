@@ -40,7 +40,6 @@ static const char *why_on_host(void) {
 
 static bool probe(cJSON *facts, sl_error *reason) {
     (void)reason;
-    sl_set_number(facts, "version", _OPENACC);
     sl_set_flag(facts, "offloads", offloads());
     sl_set_text(facts, "device", device_name());
     return true;
