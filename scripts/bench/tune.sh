@@ -4,8 +4,8 @@
 set -eu
 . scripts/bench/common.sh
 
-[ $# -gt 0 ] || set -- saxpy --only cuda/naive --set sizes=1e6 --set transfer=pinned \
-    --set block_sizes=64:1024:64 --set grid_sizes=8:32768:x2
+[ $# -gt 0 ] || set -- saxpy --only cuda/naive --set sizes=5e5 --set transfer=pinned \
+    --set block_sizes=64:1024:64 --set grid_sizes=2:8192:x2
 
 tune_seconds=$(timed tune "$@" --out "$scratch/tune")
 cat "$scratch/log"
