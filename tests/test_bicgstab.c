@@ -129,7 +129,7 @@ static void expect_convergence(const char *backend) {
     const char *chain = sl_same(backend, "mpi") ? "" : "{\"inputs\": \"chain.mtx\"},";
     const cJSON *rows =
         run_cases(backend,
-                  keep_text(sl_format("%s {\"sizes\": 301, \"tile\": [1, 4, 192]},"
+                  keep_text(sl_format("%s {\"sizes\": 301, \"tile\": [1, 4, 224]},"
                                       "{\"inputs\": \"full.mtx\", \"params\": {\"storage\": \"csr\"}}",
                                       chain)),
                   0);

@@ -53,7 +53,7 @@ static int64_t entries_of(const sl_call *call) {
     return sl_count(&call->problem->buffers[VALUES]);
 }
 
-// Shared memory comes out of L1, which also holds the loads in flight; `tile` is the kilobytes to take.
+// `tile` is the kilobytes of shared memory to take, where the card has as many.
 static void plan_dense(const sl_call *call, int blocks, product_plan *plan) {
     enum { STATIC_BYTES = 2048 };
     int64_t bytes =
@@ -136,5 +136,5 @@ static void run(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "fused steps in one persistent kernel, with part of a dense A kept in shared memory",
-           .block = {LARGEST_BLOCK}, .tile = 192, .unsupported = unsupported, .workspace = workspace,
+           .block = {LARGEST_BLOCK}, .tile = 224, .unsupported = unsupported, .workspace = workspace,
            .run = run);
