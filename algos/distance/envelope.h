@@ -9,6 +9,7 @@
 #include "speedlab_vector.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 
 enum { LANES = SL_VECTOR_BYTES / sizeof(int32_t), COLUMN_STRIP = 256 };
 typedef uint32_t lanes __attribute__((vector_size(SL_VECTOR_BYTES)));
@@ -204,12 +205,29 @@ static inline void finish_row(distance_map map, envelope_row row, int y) {
     }
 }
 
+// One thread's share of the rows: a band at a time, because their costs differ.
+static inline void take_bands(distance_map map, band_set bands, int *own, int64_t stride,
+                              atomic_int *next_band) {
+    envelope_row row = {0, map.width - 1, own, own + stride, own + 2 * stride};
+    while (row.first < row.last && is_empty_column(bands, row.first))
+        row.first++;
+    while (row.first < row.last && is_empty_column(bands, row.last))
+        row.last--;
+    for (int band; (band = atomic_fetch_add(next_band, 1)) < bands.count;)
+        for (int y = band * BAND; y < sl_min((int64_t)(band + 1) * BAND, map.height); y++) {
+            measure_gaps(bands, row, y);
+            finish_row(map, row, y);
+        }
+}
+
 // The map must have a site, and the workspace envelope_bytes.
 __attribute__((nonnull)) static inline void envelope_transform(const sl_call *call, distance_map map,
                                                                void *workspace) {
     envelope_room room = place_envelope(&(sl_layout){workspace}, call, map);
     band_set bands = room.bands;
-#pragma omp parallel num_threads(room.threads)
+    atomic_int next_band = 0;
+    // All the threads or one: libgomp ends those that a smaller team leaves out, and must start them again.
+#pragma omp parallel if (room.threads > 1)
     {
 #pragma omp for
         for (int band = 0; band < bands.count; band++)
@@ -224,18 +242,9 @@ __attribute__((nonnull)) static inline void envelope_transform(const sl_call *ca
         for (int x = 0; x < map.width; x += COLUMN_STRIP)
             link_bands(bands, x, (int)sl_min(x + COLUMN_STRIP, map.width));
 
-        int *own = room.rows + 3 * room.stride * omp_get_thread_num();
-        envelope_row row = {0, map.width - 1, own, own + room.stride, own + 2 * room.stride};
-        while (row.first < row.last && is_empty_column(bands, row.first))
-            row.first++;
-        while (row.first < row.last && is_empty_column(bands, row.last))
-            row.last--;
-#pragma omp for schedule(dynamic) nowait
-        for (int band = 0; band < bands.count; band++)
-            for (int y = band * BAND; y < sl_min((int64_t)(band + 1) * BAND, map.height); y++) {
-                measure_gaps(bands, row, y);
-                finish_row(map, row, y);
-            }
+        if (omp_get_thread_num() < room.threads)
+            take_bands(map, bands, room.rows + 3 * room.stride * omp_get_thread_num(), room.stride,
+                       &next_band);
     }
 }
 
