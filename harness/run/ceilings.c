@@ -39,7 +39,8 @@ cJSON *sl_backend_ceilings(const char *backend) {
     SL_AUTO_JSON cJSON *request = new_request(backend, measurer_of(backend));
     sl_set(request, "wanted",
            cJSON_Parse("{\"f32\": true, \"f64\": true, \"tensor\": true, \"slow\": true}"));
-    return measure(request);
+    SL_AUTO_JSON cJSON *figures = measure(request);
+    return sl_first(figures) ? sl_take(&figures) : NULL;
 }
 
 // The first device of a back end goes under its name alone.

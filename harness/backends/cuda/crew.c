@@ -1,6 +1,6 @@
 // The staged transfer. The GPU can only reach pinned memory, so the driver copies ordinary memory through a
-// pinned buffer, on one core. Here many threads do that, each with a buffer small enough to stay in cache,
-// and while some copy the others keep the bus busy. The limit is the bus.
+// pinned buffer, on one core. Here many threads do that, each with two buffers small enough to stay in cache,
+// and while some copy the others keep the bus busy. The limit is the bus, or the host's memory.
 #include "backends/cuda/crew.h"
 
 #include "api/speedlab_vector.h"
@@ -9,20 +9,27 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { SMALLEST_CHUNK = 256 << 10 };
+// Each chunk costs the driver some twenty microseconds, for one thread at a time, so smaller ones cannot fill
+// the bus. Larger ones fall out of the cache.
+enum { HANDS = 2, CHUNK = SL_CREW_BYTES_EACH / HANDS, PAGE = 4096 };
 
 typedef struct order {
     struct order *next;
     sl_parcel parcel;
     sl_ticket *ticket;
-    size_t taken, chunk; // bytes
+    size_t taken, bytes_each;
 } order;
+
+typedef struct {
+    char *buffer;
+    cudaEvent_t crossed;
+    order chunk; // without a ticket while the buffer is free
+} hand;
 
 typedef struct {
     sl_crew *crew;
     pthread_t thread;
-    char *buffer;
-    cudaEvent_t copied;
+    hand hands[HANDS];
 } member;
 
 struct sl_crew {
@@ -50,10 +57,10 @@ static void copy_past_cache(char *to, const char *from, size_t bytes) {
     sl_finish_streaming();
 }
 
-// Between the buffer and the host's rows, for the bytes of a parcel from `start` on.
-static void copy_on_host(const sl_parcel *parcel, char *buffer, size_t start, size_t bytes) {
+// Between the buffer and the host's rows, for the bytes of a parcel from `first` on.
+static void copy_on_host(const sl_parcel *parcel, char *buffer, size_t first, size_t bytes) {
     for (size_t done = 0, length; done < bytes; done += length) {
-        size_t row = (start + done) / parcel->width, column = (start + done) % parcel->width;
+        size_t row = (first + done) / parcel->width, column = (first + done) % parcel->width;
         char *host = parcel->host + row * parcel->pitch + column;
         length = (size_t)sl_min((int64_t)(parcel->width - column), (int64_t)(bytes - done));
         if (parcel->upward)
@@ -63,65 +70,87 @@ static void copy_on_host(const sl_parcel *parcel, char *buffer, size_t start, si
     }
 }
 
-static cudaError_t carry(const member *self, const sl_parcel *parcel, size_t start, size_t bytes) {
-    cudaStream_t stream = self->crew->mover->streams[parcel->upward];
-    char *device = parcel->device + start;
+// Queues a chunk's crossing of the bus.
+static cudaError_t start(const sl_crew *crew, const hand *own) {
+    const sl_parcel *parcel = &own->chunk.parcel;
+    cudaStream_t stream = crew->mover->streams[parcel->upward];
+    char *device = parcel->device + own->chunk.taken;
+    size_t bytes = own->chunk.bytes_each;
     if (parcel->upward)
-        copy_on_host(parcel, self->buffer, start, bytes);
-    cudaError_t status = parcel->after ? cudaEventSynchronize(parcel->after) : cudaSuccess;
+        copy_on_host(parcel, own->buffer, own->chunk.taken, bytes);
+    cudaError_t status = parcel->after ? cudaStreamWaitEvent(stream, parcel->after, 0) : cudaSuccess;
     if (status == cudaSuccess)
-        status = parcel->upward
-                     ? cudaMemcpyAsync(device, self->buffer, bytes, cudaMemcpyHostToDevice, stream)
-                     : cudaMemcpyAsync(self->buffer, device, bytes, cudaMemcpyDeviceToHost, stream);
-    status = status ? status : cudaEventRecord(self->copied, stream);
-    status = status ? status : cudaEventSynchronize(self->copied);
-    if (status == cudaSuccess && !parcel->upward)
-        copy_on_host(parcel, self->buffer, start, bytes);
-    return status;
+        status = parcel->upward ? cudaMemcpyAsync(device, own->buffer, bytes, cudaMemcpyHostToDevice, stream)
+                                : cudaMemcpyAsync(own->buffer, device, bytes, cudaMemcpyDeviceToHost, stream);
+    return status == cudaSuccess ? cudaEventRecord(own->crossed, stream) : status;
 }
 
-// With the lock held: the next chunk as an order of its own, or one without a ticket on dismissal.
-static order take_chunk(sl_crew *crew) {
-    while (!crew->first && !crew->dismissed)
+static void finish(sl_crew *crew, hand *own) {
+    const order *chunk = &own->chunk;
+    if (sl_cuda_ok(crew->mover->call, cudaEventSynchronize(own->crossed), "moving data") &&
+        !chunk->parcel.upward)
+        copy_on_host(&chunk->parcel, own->buffer, chunk->taken, chunk->bytes_each);
+    pthread_mutex_lock(&crew->lock);
+    chunk->ticket->staged_bytes -= chunk->bytes_each;
+    if (chunk->ticket->staged_bytes == 0)
+        pthread_cond_signal(&crew->has_arrived);
+    pthread_mutex_unlock(&crew->lock);
+    own->chunk.ticket = NULL;
+}
+
+// The next chunk as an order of its own; or one without a ticket if there is none, or on dismissal.
+static order take_chunk(sl_crew *crew, bool waits) {
+    pthread_mutex_lock(&crew->lock);
+    while (waits && !crew->first && !crew->dismissed)
         pthread_cond_wait(&crew->has_work, &crew->lock);
-    if (!crew->first)
-        return (order){0};
-    order mine = *crew->first;
-    size_t left = mine.parcel.width * mine.parcel.rows - mine.taken;
-    crew->first->taken += mine.chunk;
-    if (left <= mine.chunk) {
-        mine.chunk = left;
-        free(crew->first);
-        crew->first = mine.next;
+    order mine = {0};
+    if (crew->first) {
+        mine = *crew->first;
+        size_t left = mine.parcel.width * mine.parcel.rows - mine.taken;
+        crew->first->taken += mine.bytes_each;
+        if (left <= mine.bytes_each) {
+            mine.bytes_each = left;
+            free(crew->first);
+            crew->first = mine.next;
+        }
     }
+    pthread_mutex_unlock(&crew->lock);
     return mine;
 }
 
+// One hand fills or empties its buffer while the other's is on the bus.
 static void *work(void *argument) {
-    const member *self = argument;
+    member *self = argument;
     sl_crew *crew = self->crew;
     SL_CUDA(crew->mover->call, cudaSetDevice(crew->device));
-    pthread_mutex_lock(&crew->lock);
-    for (order mine; (mine = take_chunk(crew)).ticket;) {
-        pthread_mutex_unlock(&crew->lock);
-        sl_cuda_ok(crew->mover->call, carry(self, &mine.parcel, mine.taken, mine.chunk), "moving data");
-        pthread_mutex_lock(&crew->lock);
-        mine.ticket->staged_bytes -= mine.chunk;
-        if (mine.ticket->staged_bytes == 0)
-            pthread_cond_signal(&crew->has_arrived);
+    for (int turn = 0;; turn ^= 1) {
+        hand *empty = &self->hands[turn], *other = &self->hands[turn ^ 1];
+        empty->chunk = take_chunk(crew, !other->chunk.ticket);
+        if (!empty->chunk.ticket && !other->chunk.ticket)
+            return NULL;
+        if (empty->chunk.ticket)
+            sl_cuda_ok(crew->mover->call, start(crew, empty), "moving data");
+        if (other->chunk.ticket)
+            finish(crew, other);
     }
-    pthread_mutex_unlock(&crew->lock);
-    return NULL;
+}
+
+static void drop_events(const member *self) {
+    for (int i = 0; i < HANDS; i++)
+        if (self->hands[i].crossed)
+            cudaEventDestroy(self->hands[i].crossed);
 }
 
 static bool enlist(sl_crew *crew) {
     const sl_call *call = crew->mover->call;
     member *next = &crew->members[crew->size];
-    *next = (member){.crew = crew, .buffer = crew->pinned + (size_t)crew->size * SL_CREW_CHUNK};
-    if (!SL_CUDA(call, cudaEventCreateWithFlags(&next->copied, cudaEventDisableTiming)))
-        return false;
-    if (pthread_create(&next->thread, NULL, work, next) != 0) {
-        cudaEventDestroy(next->copied);
+    next->crew = crew;
+    for (int i = 0; i < HANDS; i++) {
+        next->hands[i].buffer = crew->pinned + (size_t)(crew->size * HANDS + i) * CHUNK;
+        SL_CUDA(call, cudaEventCreateWithFlags(&next->hands[i].crossed, cudaEventDisableTiming));
+    }
+    if (sl_failed(call) || pthread_create(&next->thread, NULL, work, next) != 0) {
+        drop_events(next);
         sl_fail(call, "cannot start the threads of the staged transfer; use \"transfer\": \"pageable\"");
         return false;
     }
@@ -136,10 +165,10 @@ sl_crew *sl_crew_hire(const sl_mover *mover, int threads) {
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .has_work = PTHREAD_COND_INITIALIZER,
                       .has_arrived = PTHREAD_COND_INITIALIZER};
-    bool well =
-        SL_CUDA(mover->call, cudaGetDevice(&crew->device)) &&
-        sl_cuda_ok(mover->call, cudaHostAlloc((void **)&crew->pinned, (size_t)threads * SL_CREW_CHUNK, 0),
-                   "pinning host memory");
+    bool well = SL_CUDA(mover->call, cudaGetDevice(&crew->device)) &&
+                sl_cuda_ok(mover->call,
+                           cudaHostAlloc((void **)&crew->pinned, (size_t)threads * SL_CREW_BYTES_EACH, 0),
+                           "pinning host memory");
     while (well && crew->size < threads)
         well = enlist(crew);
     if (!well)
@@ -156,7 +185,7 @@ void sl_crew_dismiss(sl_crew *crew) {
     pthread_mutex_unlock(&crew->lock);
     for (int i = 0; i < crew->size; i++) {
         pthread_join(crew->members[i].thread, NULL);
-        cudaEventDestroy(crew->members[i].copied);
+        drop_events(&crew->members[i]);
     }
     cudaFreeHost(crew->pinned);
     free(crew->members);
@@ -165,10 +194,9 @@ void sl_crew_dismiss(sl_crew *crew) {
 
 void sl_crew_send(sl_crew *crew, sl_parcel parcel, sl_ticket *ticket) {
     size_t bytes = parcel.width * parcel.rows;
-    // A small parcel is spread over the crew too.
-    int64_t chunk = sl_divide_up(sl_divide_up((int64_t)bytes, crew->size), SMALLEST_CHUNK) * SMALLEST_CHUNK;
+    int64_t chunks = sl_divide_up((int64_t)bytes, CHUNK), pages = sl_divide_up((int64_t)bytes, chunks * PAGE);
     order *next = sl_allocate(1, sizeof *next);
-    *next = (order){.parcel = parcel, .ticket = ticket, .chunk = (size_t)sl_min(chunk, SL_CREW_CHUNK)};
+    *next = (order){.parcel = parcel, .ticket = ticket, .bytes_each = (size_t)pages * PAGE};
     pthread_mutex_lock(&crew->lock);
     ticket->staged_bytes += bytes;
     *(crew->first ? &crew->last->next : &crew->first) = next;

@@ -7,7 +7,7 @@
 typedef struct sl_crew sl_crew;
 
 // The pinned memory that each thread holds.
-enum { SL_CREW_CHUNK = 2 << 20 };
+enum { SL_CREW_BYTES_EACH = 4 << 20 };
 
 // They work on the current device, through the mover's streams. NULL if that fails the mover's job.
 sl_crew *sl_crew_hire(const sl_mover *mover, int threads);

@@ -54,7 +54,7 @@ static bool admit(sl_job *job, double *host_bytes, sl_error *reason) {
     sl_gear gear = {.job = job};
     bool admitted = arrange(&gear, reason);
     sl_partner_free(gear.partner);
-    *host_bytes += (double)sl_staging_threads(job, &gear.route) * SL_CREW_CHUNK +
+    *host_bytes += (double)sl_staging_threads(job, &gear.route) * SL_CREW_BYTES_EACH +
                    (gear.route.transfer == SL_MANAGED ? gear.route.data_bytes : 0);
     return admitted;
 }

@@ -13,7 +13,7 @@ static int cores_of(const sl_job *job) {
 
 int sl_staging_threads(const sl_job *job, const sl_route *route) {
     int cores = route->rows < job->call.rows ? cores_of(job) / 2 : cores_of(job);
-    double worthwhile = fmin(route->data_bytes / SL_CREW_CHUNK, MOST_STAGING_THREADS);
+    double worthwhile = fmin(2 * route->data_bytes / SL_CREW_BYTES_EACH, MOST_STAGING_THREADS);
     return route->transfer == SL_STAGED ? (int)fmax(1, fmin(cores, worthwhile)) : 0;
 }
 

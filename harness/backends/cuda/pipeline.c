@@ -141,10 +141,10 @@ static void retire(pipeline *self, int64_t piece) {
     self->sample->download += sl_now() - start;
 }
 
-// Uploads run a piece ahead, so that the bus has work while this thread waits and launches.
+// Uploads run ahead, so that the bus has work while this thread waits and launches.
 static void run_panel(pipeline *self) {
     const sl_route *route = &self->gear->route;
-    int64_t pieces = sl_divide_up(route->rows, route->piece_rows), lead = route->slots > 1;
+    int64_t pieces = sl_divide_up(route->rows, route->piece_rows), lead = route->slots / 2;
     for (int64_t step = 0; step < pieces + route->slots; step++) {
         if (step >= route->slots)
             retire(self, step - route->slots);

@@ -11,7 +11,7 @@ static const double WORTH_STAGING_BYTES = 8e6;
 // Small pieces shorten the start and the end of a pipeline, when the bus runs one way only; but each costs a
 // launch, and should fill the GPU.
 static const double USUAL_PIECE_BYTES = 16e6;
-enum { MOST_OVERLAPPED_PIECES = 48, ROUND_COUNT = 128 };
+enum { FEWEST_OVERLAPPED_PIECES = 4, MOST_OVERLAPPED_PIECES = 32, ROUND_COUNT = 128 };
 
 static bool is_split(const sl_buffer *buffer) {
     return buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED;
@@ -144,7 +144,7 @@ static bool cut_to_fit(const sl_job *job, sl_route *route, int64_t rows, int slo
 // A variant may go over the shared buffers in every call, so pieces must not be much smaller than those.
 static int64_t overlapped_rows(const sl_route *route, double shared_bytes) {
     double pieces = (route->data_bytes - shared_bytes) / fmax(USUAL_PIECE_BYTES, shared_bytes / 4);
-    int64_t count = (int64_t)fmax(SL_MOST_SLOTS, fmin(pieces, MOST_OVERLAPPED_PIECES));
+    int64_t count = (int64_t)fmax(FEWEST_OVERLAPPED_PIECES, fmin(pieces, MOST_OVERLAPPED_PIECES));
     return sl_min(rounded_up(sl_divide_up(route->rows, count)), route->rows);
 }
 

@@ -8,8 +8,8 @@
 
 typedef enum { SL_PAGEABLE, SL_PINNED, SL_STREAMS, SL_STAGED, SL_MANAGED } sl_transfer;
 
-// One piece goes up, one is computed and one comes down, with one to spare so that none waits for room.
-enum { SL_MOST_SLOTS = 4 };
+// Two pieces go up, one is computed and two come down, so that the bus always has the next in hand.
+enum { SL_MOST_SLOTS = 5 };
 
 typedef struct {
     sl_transfer transfer;

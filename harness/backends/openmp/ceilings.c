@@ -11,7 +11,7 @@
 
 typedef enum { READ, UPDATE, ADD_PAST_CACHE } pattern;
 // Two units with a latency of four or five need ten chains, and AVX2 has sixteen registers.
-enum { STREAMS = 4, CHAINS = 12 };
+enum { STREAMS = 4, CHAINS = 12, TURNS_BETWEEN_LOOKS = 10000 };
 // Within any CPU's second cache; and no multiple of a page for each stream, or they would share cache sets.
 enum { CACHED_BYTES = STREAMS * (48 * 1024 + 1024) };
 
@@ -50,37 +50,41 @@ static probes widest_probes(void) {
     return (probes){move_base, f32_base, f64_base};
 }
 
-// What each thread does in one try: arithmetic, or else passes over its own part of the memory.
+// What each thread does in one try: arithmetic, or else a pass over its own part of the memory.
 typedef struct {
     double (*arithmetic)(int64_t turns);
     pattern how;
     char *memory;
     size_t bytes_each;
-    int64_t turns;
+    double seconds; // for which to repeat it
 } trial;
 
-// In 1e9 a second, from the first thread's start to the last one's end, so that waking them stays out.
+// In 1e9 a second, from the first thread's start to the last one's end, so that waking them stays out. They
+// work to a deadline, so a slow or busy core does less and does not hold the others up.
 static double best_rate(trial work, int tries) {
     probes code = widest_probes();
     double best = 0;
     while (tries-- > 0) {
-        double done = 0, start = INFINITY, end = 0;
+        double done = 0, start = INFINITY, end = 0, deadline = 0;
 #pragma omp parallel reduction(+ : done) reduction(min : start) reduction(max : end)
         {
+            size_t own = work.bytes_each * (size_t)omp_get_thread_num();
 #pragma omp barrier
+#pragma omp single
+            deadline = sl_now() + work.seconds;
             start = sl_now();
-            done = work.arithmetic ? work.arithmetic(work.turns) : 0;
-            for (int64_t turn = 0; !work.arithmetic && turn < work.turns; turn++)
-                done += code.move(work.how, work.memory + work.bytes_each * (size_t)omp_get_thread_num(),
-                                  work.bytes_each);
-            end = sl_now();
+            do {
+                done += work.arithmetic ? work.arithmetic(TURNS_BETWEEN_LOOKS)
+                                        : code.move(work.how, work.memory + own, work.bytes_each);
+                end = sl_now();
+            } while (end < deadline);
         }
         best = fmax(best, 1e-9 * done / (end - start));
     }
     return best;
 }
 
-static double bandwidth(int threads, size_t bytes_each, int64_t turns, pattern last) {
+static double bandwidth(int threads, size_t bytes_each, double seconds, pattern last) {
     size_t bytes = bytes_each * (size_t)threads;
     char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
@@ -91,7 +95,7 @@ static double bandwidth(int threads, size_t bytes_each, int64_t turns, pattern l
     memset(memory + bytes_each * (size_t)omp_get_thread_num(), 0x3f, bytes_each);
     double best = 0;
     for (pattern how = READ; how <= last; how++)
-        best = fmax(best, best_rate((trial){NULL, how, memory, bytes_each, turns}, 3));
+        best = fmax(best, best_rate((trial){NULL, how, memory, bytes_each, seconds}, seconds > 0 ? 2 : 6));
     munmap(memory, bytes);
     return best;
 }
@@ -119,20 +123,20 @@ void sl_cpu_ceilings(const cJSON *request, cJSON *ceilings) {
     double cache_bytes = sl_cache_bytes() + threads * fmax(0, (double)sysconf(_SC_LEVEL2_CACHE_SIZE));
     sl_set_number(ceilings, "threads", threads);
     sl_set_number(ceilings, "cache_bytes", cache_bytes);
-    sl_set_number(ceilings, "cache_gbps", bandwidth(threads, CACHED_BYTES, 200, UPDATE));
+    sl_set_number(ceilings, "cache_gbps", bandwidth(threads, CACHED_BYTES, 2e-3, UPDATE));
     sl_set_number(ceilings, "launch_s", threads > 1 ? seconds_to_wake_threads() : NAN);
-    int tries = sl_flag(wanted, "slow") ? 30 : 4;
+    int tries = sl_flag(wanted, "slow") ? 40 : 4;
     if (sl_flag(wanted, "f32"))
         sl_set_number(ceilings, "f32_gflops",
-                      best_rate((trial){widest_probes().f32, .turns = 500000}, tries));
+                      best_rate((trial){widest_probes().f32, .seconds = 3e-3}, tries));
     if (sl_flag(wanted, "f64"))
         sl_set_number(ceilings, "f64_gflops",
-                      best_rate((trial){widest_probes().f64, .turns = 500000}, tries));
+                      best_rate((trial){widest_probes().f64, .seconds = 3e-3}, tries));
     // With too little memory to get clear of the cache, there is no honest figure.
     double bytes = fmin(fmax(4 * cache_bytes, 256e6), sl_usable_memory(NULL) / 3);
     if (sl_flag(wanted, "slow") && bytes >= 2 * cache_bytes) {
         size_t pages = (size_t)(bytes / threads) / (STREAMS * (size_t)4096);
         sl_set_number(ceilings, "memory_gbps",
-                      bandwidth(threads, STREAMS * (pages * 4096 + 1024), 1, ADD_PAST_CACHE));
+                      bandwidth(threads, STREAMS * (pages * 4096 + 1024), 0, ADD_PAST_CACHE));
     }
 }
