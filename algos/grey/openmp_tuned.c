@@ -5,8 +5,9 @@
 
 #include <omp.h>
 
-// Pixels at a time; and how far ahead to ask for them, as the hardware's own prefetcher stops at every page.
-enum { RUN = 256, AHEAD = 1024 };
+// Runs of pixels that are read side by side: the hardware's prefetcher follows each, and so keeps more lines
+// on their way than it would for one.
+enum { STREAMS = 4, LINE = 64 };
 
 static inline uint8_t grey_of_word(const uint8_t *rgba) {
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -22,28 +23,38 @@ static inline uint8_t grey_of_word(const uint8_t *rgba) {
     return (uint8_t)(eighth / 125);
 }
 
-static void convert(const uint8_t *restrict rgba, uint8_t *restrict grey, int64_t count) {
-    int64_t i = 0;
-    for (; i + AHEAD + RUN <= count; i += RUN) {
-        for (int64_t pixel = 0; pixel < RUN; pixel += 16)
-            __builtin_prefetch(rgba + 4 * (i + AHEAD + pixel));
-        for (int64_t pixel = 0; pixel < RUN; pixel++)
-            grey[i + pixel] = grey_of_word(rgba + 4 * (i + pixel));
-    }
-    for (; i < count; i++)
+static inline void convert_run(const uint8_t *restrict rgba, uint8_t *restrict grey, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
         grey[i] = grey_of_word(rgba + 4 * i);
+}
+
+// An ordinary store first reads the line that it is about to overwrite.
+static void convert_past_cache(const uint8_t *rgba, uint8_t *grey, int64_t count) {
+    int64_t head = sl_min((int64_t)(-(uintptr_t)grey % LINE), count);
+    int64_t each = (count - head) / STREAMS / LINE * LINE, done = head + STREAMS * each;
+    convert_run(rgba, grey, head);
+    for (int64_t i = head; i < head + each; i += LINE)
+        for (int64_t at = i; at < done; at += each) {
+            sl_vector line[LINE / SL_VECTOR_BYTES];
+            convert_run(rgba + 4 * at, (uint8_t *)line, LINE);
+            for (int64_t part = 0; part < LINE / SL_VECTOR_BYTES; part++)
+                sl_stream_vector((sl_real *)(grey + at) + part * SL_LANES, line[part]);
+        }
+    sl_finish_streaming();
+    convert_run(rgba + 4 * done, grey + done, count - done);
 }
 
 static void run(sl_call *call) {
     const uint8_t *rgba = call->data[RGBA];
     uint8_t *grey = call->data[GREY];
     int64_t count = call->rows * call->width;
+    bool past_cache = sl_outgrows_cache(call, 5 * (double)count);
 #pragma omp parallel if (sl_worth_threads(call, 5 * (double)count))
     {
         int64_t begin = sl_share(count, omp_get_thread_num(), omp_get_num_threads());
-        convert(rgba + 4 * begin, grey + begin,
-                sl_share(count, omp_get_thread_num() + 1, omp_get_num_threads()) - begin);
+        int64_t end = sl_share(count, omp_get_thread_num() + 1, omp_get_num_threads());
+        (past_cache ? convert_past_cache : convert_run)(rgba + 4 * begin, grey + begin, end - begin);
     }
 }
 
-SL_VARIANT(.summary = "16-bit arithmetic on whole vectors", .run = run);
+SL_VARIANT(.summary = "16-bit arithmetic on vectors, and streaming stores beyond the cache", .run = run);

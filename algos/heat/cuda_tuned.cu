@@ -6,11 +6,12 @@
 #include "heat.h"
 #include "speedlab_cuda.h"
 
-enum { WARP = 32, MOST_WARPS = 16, WIDEST_HALO = 48 };
+enum { WARP = 32, SCHEDULERS = 4, MOST_THREADS = 512, WIDEST_HALO = 48 };
 
 typedef struct {
     int width, height, channels;
     int halo, steps;
+    int lanes; // threads across a tile: a warp, or half of one
     int tiles_across;
     bool packed; // every row starts at a multiple of 16 bytes, and has one channel
     sl_real rate;
@@ -95,16 +96,16 @@ template <int PACKS, int ROWS> struct patch {
 
     // A pixel's upper and left neighbours are the right and lower ones of the pixel above and to its left, so
     // each such pair is added once. The tile's outermost values take any neighbour, and spoil only the halo.
-    __device__ void step(const sl_pack *above, const sl_pack *below, sl_real rate) {
+    __device__ void step(const sl_pack *above, const sl_pack *below, int stride, sl_real rate) {
         sl_real beyond[COLUMNS], upper[COLUMNS + 1];
-        unpack(beyond, above, WARP);
+        unpack(beyond, above, stride);
 #pragma unroll
         for (int x = 0; x < COLUMNS; x++)
             upper[x] = beyond[x] + (x ? at[0][x - 1] : __shfl_up_sync(~0u, at[0][COLUMNS - 1], 1));
 #pragma unroll
         for (int y = 0; y < ROWS; y++) {
             if (y == ROWS - 1)
-                unpack(beyond, below, WARP);
+                unpack(beyond, below, stride);
             const sl_real *next = y + 1 < ROWS ? at[y + 1] : beyond;
             sl_real lower[COLUMNS + 1];
             lower[0] = y + 1 < ROWS ? at[y][0] + __shfl_up_sync(~0u, next[COLUMNS - 1], 1) : 0;
@@ -120,37 +121,39 @@ template <int PACKS, int ROWS> struct patch {
     }
 };
 
-// Each warp's first and last rows, twice over: a fast warp may post the next step's while a slow one still
+// Each patch's first and last rows, twice over: a fast warp may post the next step's while a slow one still
 // reads.
-static __host__ __device__ int edge_packs(int packs, int warps) {
-    return 2 * 2 * warps * packs * WARP;
+static __host__ __device__ int edge_packs(int packs, int threads) {
+    return 2 * 2 * packs * threads;
 }
 
 template <int PACKS, int ROWS>
-static __global__ void __launch_bounds__(MOST_WARPS *WARP)
+static __global__ void __launch_bounds__(MOST_THREADS)
     take_steps(const sl_real *__restrict__ from, sl_real *__restrict__ to, pass how) {
     SL_DYNAMIC_SHARED(sl_pack, edges);
     patch<PACKS, ROWS> mine;
-    const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
+    const int thread = threadIdx.x, threads = blockDim.x, lane = thread % how.lanes,
+              band = thread / how.lanes;
     const int channel = blockIdx.x % how.channels, tile = blockIdx.x / how.channels;
-    const int2 kept = {WARP * mine.COLUMNS - 2 * how.halo, warps * ROWS - 2 * how.halo};
+    const int2 kept = {how.lanes * mine.COLUMNS - 2 * how.halo, threads / how.lanes * ROWS - 2 * how.halo};
     const int2 first = {tile % how.tiles_across * kept.x, tile / how.tiles_across * kept.y};
     mine.left = first.x - how.halo + lane * mine.COLUMNS;
-    mine.top = first.y - how.halo + warp * ROWS;
+    mine.top = first.y - how.halo + band * ROWS;
     mine.load(from + channel, how);
 
-    const int row = PACKS * WARP, own = 2 * warp * row;
-    const int above = warp > 0 ? own - row : own, below = warp + 1 < warps ? own + 2 * row : own + row;
+    const int top = 0, bottom = PACKS * threads;
+    const int above = band > 0 ? bottom - how.lanes : top;
+    const int below = thread + how.lanes < threads ? top + how.lanes : bottom;
 #pragma unroll 1
     for (int done = 0; done < how.steps; done++) {
-        sl_pack *posted = edges + done % 2 * (edge_packs(PACKS, warps) / 2) + lane;
+        sl_pack *posted = edges + done % 2 * (edge_packs(PACKS, threads) / 2) + thread;
 #pragma unroll
         for (int index = 0; index < PACKS; index++) {
-            posted[own + index * WARP] = mine.pack(0, index);
-            posted[own + row + index * WARP] = mine.pack(ROWS - 1, index);
+            posted[top + index * threads] = mine.pack(0, index);
+            posted[bottom + index * threads] = mine.pack(ROWS - 1, index);
         }
         __syncthreads();
-        mine.step(posted + above, posted + below, how.rate);
+        mine.step(posted + above, posted + below, threads, how.rate);
     }
     const int2 last = {min(first.x + kept.x, how.width), min(first.y + kept.y, how.height)};
     if (how.packed)
@@ -169,29 +172,30 @@ static const patch_shape shapes[] = {{1, 8, take_steps<1, 8>}, {2, 10, take_step
 
 typedef struct {
     const patch_shape *shape;
-    int warps, halo;
+    int lanes, threads, halo;
     int64_t tiles_across, tiles;
     double cycles;
 } tiling;
 
 // A wider halo saves launches and trips to memory, and costs arithmetic; and a last wave of tiles takes as
 // long as a full one. The constants are rough, and only the ranking matters.
-static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int warps, int halo) {
-    const double launch_cycles = 3500, latency_cycles = 1500, barrier_cycles = 80, bytes_per_cycle = 32;
+static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int lanes, int threads, int halo) {
+    const double launch_cycles = 3000, latency_cycles = 1500, barrier_cycles = 130, bytes_per_cycle = 32;
     const heat_settings *heat = heat_of(call);
-    int columns = shape->packs * SL_PACK, wide = WARP * columns - 2 * halo,
-        high = warps * shape->rows - 2 * halo;
-    tiling plan = {shape, warps, halo, 0, 0, INFINITY};
+    const sl_cuda_limits *device = sl_cuda_device();
+    int columns = shape->packs * SL_PACK;
+    int wide = lanes * columns - 2 * halo, high = threads / lanes * shape->rows - 2 * halo;
+    tiling plan = {shape, lanes, threads, halo, 0, 0, INFINITY};
     if (wide <= 0 || high <= 0 ||
-        edge_packs(shape->packs, warps) * sizeof(sl_pack) > sl_cuda_device()->shared_per_block)
+        edge_packs(shape->packs, threads) * sizeof(sl_pack) > device->shared_per_block)
         return plan;
     plan.tiles_across = sl_divide_up(call->width, wide);
     plan.tiles = plan.tiles_across * sl_divide_up(call->rows, high) * heat->channels;
-    double waves = sl_divide_up(plan.tiles, sl_cuda_device()->multiprocessors);
-    double instructions = shape->rows * (4.25 * shape->packs * 4 + 2) + 20;
-    double step = sl_divide_up(warps, 4) * instructions + barrier_cycles;
-    double trip = latency_cycles +
-                  (WARP * columns * warps * shape->rows + wide * high) * sizeof(sl_real) / bytes_per_cycle;
+    double waves = sl_divide_up(plan.tiles, device->multiprocessors);
+    double instructions = shape->rows * (17 * shape->packs + 2) + 20;
+    double step = sl_divide_up(threads, SCHEDULERS * WARP) * instructions + barrier_cycles;
+    double trip =
+        latency_cycles + (threads * columns * shape->rows + wide * high) * sizeof(sl_real) / bytes_per_cycle;
     if (plan.tiles <= INT32_MAX)
         plan.cycles =
             sl_divide_up(heat->steps, halo) * (launch_cycles + waves * trip) + waves * heat->steps * step;
@@ -199,13 +203,14 @@ static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int war
 }
 
 static tiling best_tiling(const sl_call *call) {
-    tiling best = {shapes, 0, 0, 0, 0, INFINITY};
+    tiling best = {shapes, 0, 0, 0, 0, 0, INFINITY};
     for (const patch_shape &shape : shapes)
-        for (int warps = 1; warps <= MOST_WARPS; warps++)
-            for (int halo = 4; halo <= WIDEST_HALO && halo < call->tile + 4; halo += 4) {
-                tiling plan = rate_tiling(call, &shape, warps, halo);
-                best = plan.cycles < best.cycles ? plan : best;
-            }
+        for (int lanes = WARP; lanes >= WARP / 2; lanes /= 2)
+            for (int threads = WARP; threads <= MOST_THREADS; threads += WARP)
+                for (int halo = 4; halo <= WIDEST_HALO && halo < call->tile + 4; halo += 4) {
+                    tiling plan = rate_tiling(call, &shape, lanes, threads, halo);
+                    best = plan.cycles < best.cycles ? plan : best;
+                }
     return best;
 }
 
@@ -219,14 +224,15 @@ static void run(sl_call *call) {
     const heat_settings *heat = heat_of(call);
     tiling plan = best_tiling(call);
     const sl_real *from = (const sl_real *)call->data[START];
+    int depth = (int)sl_min(plan.halo, call->tile);
     bool packed = heat->channels == 1 && call->width % SL_PACK == 0;
-    pass how = {(int)call->width,       (int)call->rows, heat->channels,     plan.halo, 0,
-                (int)plan.tiles_across, packed,          (sl_real)heat->rate};
+    pass how = {(int)call->width, (int)call->rows,        heat->channels, plan.halo,          0,
+                plan.lanes,       (int)plan.tiles_across, packed,         (sl_real)heat->rate};
     for (int64_t left = heat->steps; left > 0 && !sl_failed(call); left -= how.steps) {
-        how.steps = (int)sl_min(left, plan.halo);
-        sl_real *to = heat_target(call, (left - 1) / plan.halo);
-        SL_LAUNCH(call, plan.shape->kernel, (unsigned)plan.tiles, plan.warps * WARP,
-                  edge_packs(plan.shape->packs, plan.warps) * sizeof(sl_pack), from, to, how);
+        how.steps = (int)sl_min(left, depth);
+        sl_real *to = heat_target(call, (left - 1) / depth);
+        SL_LAUNCH(call, plan.shape->kernel, (unsigned)plan.tiles, plan.threads,
+                  edge_packs(plan.shape->packs, plan.threads) * sizeof(sl_pack), from, to, how);
         from = to;
     }
 }

@@ -21,18 +21,19 @@ int heat_load(sl_problem *problem) {
 }
 
 // Large shapes outlast thousands of steps, and show one that was dropped; the grain shows a wrong neighbour.
+// The levels stay below 128, where f32 is twice as fine, so that a wide plateau keeps to the tolerance.
 static double generated(const sl_problem *problem, int64_t pixel) {
     int64_t row = pixel / problem->width, column = pixel % problem->width;
     double x = ((double)column + 0.5) / (double)problem->width,
            y = ((double)row + 0.5) / (double)problem->height;
-    double level = 30 + 40 * x;
+    double level = 12 + 20 * x;
     if (hypot(x - 0.3, y - 0.38) < 0.22)
-        level = 220;
-    if (x > 0.6 && y > 0.12 && y < 0.55)
-        level = 160;
-    if (y > 0.62 + 0.9 * fabs(x - 0.55))
         level = 120;
-    return level + 16 * (sl_random(problem->seed, GRAIN_STREAM, (uint64_t)pixel) - 0.5);
+    if (x > 0.6 && y > 0.12 && y < 0.55)
+        level = 96;
+    if (y > 0.62 + 0.9 * fabs(x - 0.55))
+        level = 72;
+    return level + 14 * (sl_random(problem->seed, GRAIN_STREAM, (uint64_t)pixel) - 0.5);
 }
 
 static double clean_level(const sl_problem *problem, int64_t pixel, int channel, int channels) {

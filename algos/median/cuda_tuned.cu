@@ -15,6 +15,15 @@ static __device__ __forceinline__ lanes most(lanes a, lanes b) {
     return __vmaxu2(a, b);
 }
 
+// The compiler cannot know these, so sums with them go to the multipliers, which are otherwise idle.
+static __constant__ unsigned signs[2] = {1, ~0u};
+
+// The sum of the three less the extremes. Whatever one half carries into the other, it borrows back.
+static __device__ __forceinline__ lanes between(lanes a, lanes b, lanes c) {
+    lanes rest = least(least(a, b), c) * signs[1] + a, other = most(most(a, b), c) * signs[1] + b;
+    return (rest * signs[0] + other) * signs[0] + c;
+}
+
 #include "network.h"
 
 enum { WORDS = 4, BYTES = 4 * WORDS, ROWS = 8, MOST_THREADS = 256 };

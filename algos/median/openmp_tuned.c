@@ -13,6 +13,10 @@ static inline lanes most(lanes a, lanes b) {
     return a > b ? a : b;
 }
 
+static inline lanes between(lanes a, lanes b, lanes c) {
+    return most(least(a, b), least(most(a, b), c));
+}
+
 #include "network.h"
 
 static inline sorted sort_around(const uint8_t *centre, int64_t gap) {
