@@ -1,50 +1,71 @@
-// The top bits of x and y settle nearly every dart, which spares the slow conversions to f64. A thread counts
-// in 32 bits within a run of darts, and the high word of their numbers stays fixed, so the compiler lifts
-// part of Philox out of the loop. The limit is integer arithmetic: 18 wide multiplications for a dart.
+// The top bits of x and y settle nearly every dart, which spares the slow conversions to f64. Within a run of
+// darts the high word of their numbers stays fixed, so the compiler lifts part of Philox out of the loop. The
+// limit is integer arithmetic: 18 wide multiplications for a dart.
 #include "../sumsq/device_sum.h"
 #include "pi.h"
 
 // A warp throws a run at a time. Runs divide a batch, so none straddles a multiple of 2^32.
-enum { RUN = PI_BATCH / 8 };
+enum { RUN = PI_BATCH / 16, ROUNDS = 10 };
 
-static __device__ __noinline__ unsigned count_plainly(uint64_t seed, int64_t begin, int64_t end) {
+// As a kernel's argument these lie in constant memory, and take no registers.
+typedef struct {
+    uint32_t low[ROUNDS], high[ROUNDS];
+} round_keys;
+
+// Gives a^2 + b^2 of pi.h.
+static __device__ inline uint32_t coarse_norm(const round_keys &keys, uint32_t dart_low, uint32_t dart_high) {
+    uint4 word = make_uint4(dart_low, dart_high, PI_STREAM, 0);
+#pragma unroll
+    for (int round = 0; round < ROUNDS; round++)
+        word =
+            make_uint4(__umulhi(word.z, PHILOX_M4x32_1) ^ word.y ^ keys.low[round], word.z * PHILOX_M4x32_1,
+                       __umulhi(word.x, PHILOX_M4x32_0) ^ word.w ^ keys.high[round], word.x * PHILOX_M4x32_0);
+    uint32_t a = word.x >> PI_COARSE_SHIFT, b = word.z >> PI_COARSE_SHIFT;
+    return a * a + b * b;
+}
+
+static __device__ __noinline__ unsigned count_plainly(uint64_t seed, int64_t first, int64_t end) {
     unsigned hits = 0;
 #pragma unroll 1
-    for (int64_t dart = begin; dart < end; dart += 32)
+    for (int64_t dart = first; dart < end; dart += 32)
         hits += pi_hits(seed, dart);
     return hits;
 }
 
-static __device__ inline unsigned count_run(uint64_t seed, int64_t first) {
-    unsigned hits = 0;
+// A thread's darts of one run: every 32nd, from `first` on. If one is in doubt, it throws them again in f64.
+static __device__ inline unsigned count_run(pi_darts darts, const round_keys &keys, int64_t first) {
+    if (first + RUN <= darts.end) {
+        unsigned hits = 0, nearest = UINT32_MAX;
 #pragma unroll
-    for (uint32_t i = 0; i < RUN; i += 32) {
-        uint64_t dart = (uint64_t)first >> 32 << 32 | ((uint32_t)first + i);
-        philox4x32_ctr_t words = sl_philox(seed, PI_STREAM, dart);
-        uint32_t a = words.v[0] >> PI_COARSE_SHIFT, b = words.v[2] >> PI_COARSE_SHIFT;
-        uint32_t beyond_sure = a * a + b * b - PI_SURE_HIT;
-        hits += beyond_sure >> 31;
-        if (beyond_sure < PI_SURE_MISS - PI_SURE_HIT)
-            hits += pi_is_inside(sl_unit(words.v[0], words.v[1]), sl_unit(words.v[2], words.v[3]));
+        for (uint32_t i = 0; i < RUN; i += 32) {
+            uint32_t beyond_sure =
+                coarse_norm(keys, (uint32_t)first + i, (uint32_t)(first >> 32)) - PI_SURE_HIT;
+            hits += beyond_sure >> 31;
+            nearest = min(nearest, beyond_sure);
+        }
+        if (nearest >= PI_SURE_MISS - PI_SURE_HIT)
+            return hits;
     }
-    return hits;
+    return count_plainly(darts.seed, first, sl_min(first + RUN, darts.end));
 }
 
-static __global__ void count_hits(pi_darts darts, int64_t runs, uint64_t *total) {
+static __global__ void count_hits(pi_darts darts, round_keys keys, int64_t runs, uint64_t *total) {
     uint64_t hits = 0;
-    SL_GRID_STRIDE (i, runs * 32) {
-        int64_t start = darts.begin + i / 32 * RUN, first = start + threadIdx.x % 32;
-        hits += start + RUN <= darts.end ? count_run(darts.seed, first)
-                                         : count_plainly(darts.seed, first, darts.end);
-    }
+    SL_GRID_STRIDE (i, runs * 32)
+        hits += count_run(darts, keys, darts.begin + (i >> 5) * RUN + (i & 31));
     add_block_to(total, hits);
 }
 
 static void run(sl_call *call) {
     pi_darts darts = pi_darts_of(call);
+    round_keys keys;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        keys.low[round] = (uint32_t)darts.seed + round * PHILOX_W32_0;
+        keys.high[round] = (uint32_t)(darts.seed >> 32) + round * PHILOX_W32_1;
+    }
     int64_t runs = sl_divide_up(darts.end - darts.begin, RUN);
     uint64_t *total = cleared_total(call, HITS);
-    SL_LAUNCH(call, count_hits, resident_grid(call, runs * 32), sl_block(call), 0, darts, runs, total);
+    SL_LAUNCH(call, count_hits, resident_grid(call, runs * 32), sl_block(call), 0, darts, keys, runs, total);
 }
 
 SL_VARIANT(.summary = "f64 only for darts near the circle, and warp shuffles",

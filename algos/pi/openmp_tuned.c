@@ -1,34 +1,18 @@
 // Philox in vectors, a dart to each 64-bit lane. The top bits of x and y settle nearly every dart, and a
 // group with one in doubt is thrown again in f64. The limit is integer arithmetic: 20 multiplications for a
 // dart.
+#include "../sumsq/wide_products.h"
 #include "pi.h"
 
 enum { LANES = SL_VECTOR_BYTES / 8, VECTORS = SL_VECTOR_BYTES == 64 ? 4 : 2, GROUP = VECTORS * LANES };
 
-// A word is the low half of a lane; the high half may hold anything.
-typedef uint64_t words __attribute__((vector_size(SL_VECTOR_BYTES)));
-
-// The full products of two vectors' words. GCC does not find this instruction by itself.
-static inline words multiply(words a, words b) {
-#if defined(__AVX2__)
-    words product;
-    __asm__("vpmuludq %2, %1, %0" : "=v"(product) : "v"(a), "v"(b));
-    return product;
-#elif defined(__x86_64__)
-    __asm__("pmuludq %1, %0" : "+x"(a) : "x"(b));
-    return a;
-#else
-    return (a & UINT32_MAX) * (b & UINT32_MAX);
-#endif
-}
-
-static inline words everywhere(uint64_t value) {
-    return (words){0} + value;
+static inline word_lanes everywhere(uint64_t value) {
+    return (word_lanes){0} + value;
 }
 
 // Gives a^2 + b^2 of pi.h, for each dart of a group.
-static inline void throw_group(uint64_t seed, words first_darts, words *norms) {
-    words state[VECTORS][4];
+static inline void throw_group(uint64_t seed, word_lanes first_darts, word_lanes *norms) {
+    word_lanes state[VECTORS][4];
     for (int64_t v = 0; v < VECTORS; v++) {
         state[v][0] = first_darts + (uint64_t)v * LANES;
         state[v][1] = state[v][0] >> 32;
@@ -38,17 +22,17 @@ static inline void throw_group(uint64_t seed, words first_darts, words *norms) {
 #pragma GCC unroll 10
     for (uint64_t round = 0; round < 10; round++)
         for (int v = 0; v < VECTORS; v++) {
-            words *word = state[v];
-            words low = multiply(word[0], everywhere(PHILOX_M4x32_0));
-            words high = multiply(word[2], everywhere(PHILOX_M4x32_1));
+            word_lanes *word = state[v];
+            word_lanes low = multiply(word[0], everywhere(PHILOX_M4x32_0));
+            word_lanes high = multiply(word[2], everywhere(PHILOX_M4x32_1));
             word[0] = (high >> 32) ^ word[1] ^ (seed + round * PHILOX_W32_0);
             word[2] = (low >> 32) ^ word[3] ^ ((seed >> 32) + round * PHILOX_W32_1);
             word[1] = high;
             word[3] = low;
         }
     for (int v = 0; v < VECTORS; v++) {
-        words a = (state[v][0] & UINT32_MAX) >> PI_COARSE_SHIFT;
-        words b = (state[v][2] & UINT32_MAX) >> PI_COARSE_SHIFT;
+        word_lanes a = (state[v][0] & UINT32_MAX) >> PI_COARSE_SHIFT;
+        word_lanes b = (state[v][2] & UINT32_MAX) >> PI_COARSE_SHIFT;
         norms[v] = multiply(a, a) + multiply(b, b);
     }
 }
@@ -61,12 +45,12 @@ static uint64_t count_plainly(uint64_t seed, int64_t begin, int64_t end) {
 }
 
 static uint64_t count_hits(uint64_t seed, int64_t begin, int64_t end) {
-    words lanes, counts = {0};
+    word_lanes lanes, counts = {0};
     for (int lane = 0; lane < LANES; lane++)
         lanes[lane] = (uint64_t)lane;
     uint64_t hits = 0;
     for (; begin + GROUP <= end; begin += GROUP) {
-        words norms[VECTORS], sure_hits = {0}, doubts = {0};
+        word_lanes norms[VECTORS], sure_hits = {0}, doubts = {0};
         throw_group(seed, lanes + (uint64_t)begin, norms);
         // The sign of a difference serves as a comparison, which SSE2 lacks for 64 bits.
         for (int v = 0; v < VECTORS; v++) {
