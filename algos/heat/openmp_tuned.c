@@ -195,5 +195,5 @@ static void run(sl_call *call) {
     }
 }
 
-SL_VARIANT(.summary = "tiles that stay in the cache, and take `tile` steps between meetings", .tile = 16,
+SL_VARIANT(.summary = "tiles that stay in the cache, and take `tile` steps between meetings", .tile = 24,
            .unsupported = heat_explicit_only, .workspace = workspace, .run = run);
