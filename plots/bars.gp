@@ -8,12 +8,12 @@ if (!exists("base")) { base = 0; set xrange [0:*] }
 if (!exists("steps")) { steps = 0 } # arrows from each entry to the next, with their gains
 array figure[|name|]
 do for [i = 1:|name|] { figure[i] = NaN }
-stats [*:*][*:*] data using (figure[int($1)] = $2, $1) nooutput
+stats [*:*][*:*] data using (figure[int($1)] = valid(2) ? $2 : NaN, $1) nooutput
 # As in the tables, a figure whose interval leaves its second digit in doubt has no third.
 array rough[|name|]
 do for [i = 1:|name|] { rough[i] = 0 }
 stats [*:*][*:*] data using (rough[int($1)] = valid(3) && valid(4) && $4 - $3 >= 0.2 * 10.0 ** floor(log10($2)), $1) nooutput
-shown(v) = unit eq "s" ? seconds(v) : unit eq "%" ? sprintf(v < 0.095 ? "%.1f%%" : "%.0f%%", 100 * v) : digits(v).unit
+shown(v) = v != v ? "" : unit eq "s" ? seconds(v) : unit eq "%" ? sprintf(v < 0.095 ? "%.1f%%" : "%.0f%%", 100 * v) : digits(v).unit
 right = 4.8 * em
 load here."rows.gp"
 do for [i = 1:|name|] {
@@ -27,7 +27,7 @@ do for [i = 1:|name|] {
 }
 if (base > 0) { set arrow from base, graph 0 to base, graph 1 nohead linewidth 0.6 front }
 if (base == base) {
-    plot data using 2:1:(min(base, $2)):(max(base, $2)):($1 - half):($1 + half):(colour(int($1)) ? colour(int($1)) : 0x555555) \
+    plot data using 2:1:(min(base, $2)):(max(base, $2)):($1 - half):($1 + half):(colour(int($1))) \
              with boxxyerror fillstyle solid noborder linecolor rgb variable, \
          data using 3:1:($4 - $3):(0) with vectors nohead linewidth 0.8 linecolor rgb "black"
 } else {

@@ -19,7 +19,7 @@ if (!exists("name")) {
 }
 
 # Okabe and Ito's and Paul Tol's colours, which colour-blind readers can tell apart; the symbols do that in grey.
-array colours[12] = [0x000000, 0x56B4E9, 0x0072B2, 0x009E73, 0xE69F00, 0xD55E00, \
+array colours[12] = [0x3A3A3A, 0x56B4E9, 0x0072B2, 0x009E73, 0xE69F00, 0xD55E00, \
                      0xCC79A7, 0x332288, 0x999933, 0x882255, 0x44AA99, 0x777777]
 array symbols[12] = [7, 8, 9, 13, 4, 5, 11, 6, 15, 12, 10, 2]
 colour(i) = style[i] ? colours[(style[i] - 1) % 12 + 1] : 0x666666
@@ -37,7 +37,7 @@ of(i, heading_of_column) = column(1) == i ? column(heading_of_column) : NaN
 
 em = 1.0 * font_size
 text_width(text) = 0.58 * em * strlen(text)
-dot = 0.075 * em
+dot = 0.085 * em
 top = em * (1.3 * |heading| + 0.9)
 key_height = 0
 unset key

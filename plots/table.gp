@@ -23,7 +23,7 @@ set xrange [0:edge[|edge|]]
 set yrange [STATS_max_y + 0.5:0.5]
 unset tics; unset border
 do for [i = 1:|name|] {
-    face = font_name.(bold[i] || row[i] == 1 ? ":Bold" : "")
+    face = font_name.(bold[i] || row[i] == 1 ? " Bold" : "")
     if (place[i] == 0) { set label name[i] at 0, row[i] font sprintf(",%g", 0.8 * em) }
     if (place[i] > 0 && place[i] <= key_columns) { set label name[i] at edge[place[i]] + 0.2 * em, row[i] font face }
     if (place[i] > key_columns) {

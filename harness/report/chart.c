@@ -98,7 +98,9 @@ static sl_word tic_text(double value, sl_unit unit) {
     if (unit == SL_SHARE)
         return sl_word_of("%g%%%%", 100 * value);
     const char *sign = unit == SL_TIMES && value > 0 ? "×" : "";
-    return sl_word_of(value >= 1e6 || (value > 0 && value < 1e-3) ? "%.2g%s" : "%g%s", value, sign);
+    if (value >= 1e4 && value < 1e9)
+        return value < 1e6 ? sl_word_of("%gk%s", value / 1e3, sign) : sl_word_of("%gM%s", value / 1e6, sign);
+    return sl_word_of(value > 0 && value < 1e-3 ? "%.2g%s" : "%g%s", value, sign);
 }
 
 static const char *add_tic(sl_pool *pool, const char *tics, const char *text, double value) {
@@ -110,7 +112,7 @@ static double room_for_tics(const sl_chart *chart, const char *axis) {
     const sl_look *look = &chart->view->look;
     return sl_same(axis, "y")
                ? 9
-               : fmax(3, look->width / look->font_size / (sl_same(chart->kind, "lines") ? 5 : 8));
+               : fmax(3, look->width / look->font_size / (sl_same(chart->kind, "lines") ? 5 : 7));
 }
 
 static const char *logarithmic_tics(const sl_chart *chart, double least, double most, double room,

@@ -4,7 +4,7 @@
 
 #include "report/view.h"
 
-enum { SL_GUIDE = 0 };             // the style of a line that is no measurement
+enum { SL_GUIDE = 0 };            // the style of a line that is no measurement
 enum { SL_LOGARITHMIC_SPAN = 8 }; // from which sl_chart_axis_at is logarithmic
 
 typedef struct sl_chart {

@@ -70,9 +70,12 @@ static void add_roofline(const sl_view *view, sl_chart **list, sl_rows rows) {
 }
 
 static void add_shares(const sl_view *view, sl_chart **list, sl_rows rows) {
+    bool any = false;
+    SL_EACH_ROW (row, rows)
+        any = any || sl_get(row->cells, "peak_share");
     sl_chart *chart = NULL;
     SL_EACH_ROW (row, rows) {
-        if (!sl_get(row->cells, "peak_share"))
+        if (!any || !sl_get(row->cells, "limit"))
             continue;
         if (!chart)
             chart = sl_chart_new(list, view, "limits", "bars",
@@ -87,9 +90,9 @@ static void add_shares(const sl_view *view, sl_chart **list, sl_rows rows) {
     if (!chart)
         return;
     sl_chart_axis(chart, "x", "share of the ceiling", SL_FIELDS("value", "ceiling"), SL_SHARE, SL_FROM_ZERO);
-    sl_chart_set(chart, "unit = \"%%\"");
-    chart->caption =
-        "Each variant is held against the lower of its back end's ceilings, as measured in this run.";
+    sl_chart_set(chart, "unit = \"%%\"\nbase = 0");
+    chart->caption = "Each variant is held against the lower of its back end's ceilings, as measured in this "
+                     "run. Data that fit in cache have none.";
 }
 
 void sl_add_limit_charts(const sl_view *view, sl_chart **list) {

@@ -66,7 +66,7 @@ static size_t scaled_problem(const sl_view *view, const char *field) {
     SL_EACH_SERIES (series, view)
         for (size_t problem = 0; problem < view->problems.count; problem++) {
             sl_rows rows = scaled_rows(view, series, field, problem, false);
-            if (rows.count && (!largest || sl_row_work(rows.at[0]) > sl_row_work(largest)))
+            if (rows.count && (!largest || sl_is_larger(rows.at[0], largest)))
                 largest = rows.at[0];
         }
     return largest ? largest->problem : 0;

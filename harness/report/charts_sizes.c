@@ -35,15 +35,19 @@ static sl_chart *add_curves(const sl_view *view, sl_chart **list, const char *na
         bool begun = false;
         SL_EACH_ROW (problem, problems) {
             const sl_row *row = sl_view_best(view, problem->problem, series, clock);
-            if (row && !begun && cJSON_GetArraySize(chart->entries) == SL_MOST_LINES)
+            if (!row)
+                continue;
+            if (!begun && cJSON_GetArraySize(chart->entries) == SL_MOST_LINES) {
                 chart->caption = "Only the first variants fit; the tables have them all.";
-            else if (row && !begun)
-                sl_chart_series(chart, series), begun = true;
+                break;
+            }
+            if (!begun)
+                sl_chart_series(chart, series);
+            begun = true;
             sl_estimate time = sl_row_figure(row, clock), y = sl_row_figure(row, column);
-            if (column != clock && !sl_ends_with(column, "_s"))
+            if (!sl_ends_with(column, "_s"))
                 y = (sl_estimate){y.value, y.value * time.value / time.hi, y.value * time.value / time.lo};
-            if (row && begun)
-                SL_RECORD(chart, sl_position(view, row, axis), y.value, y.lo, y.hi);
+            SL_RECORD(chart, sl_position(view, row, axis), y.value, y.lo, y.hi);
         }
     }
     sl_chart_axis_at(chart, problems, axis);
@@ -71,7 +75,7 @@ static void add_facet(const sl_view *view, sl_chart **list, sl_rows problems, co
         sl_chart_axis(chart, "y", label, SL_FIELDS("y", "lo", "hi"), SL_SECONDS, SL_AS_SUITS);
     }
     const char *rate = rate_column(view);
-    if (!rate || !is_main)
+    if (!rate || !is_main || !sl_is_larger(problems.at[problems.count - 1], problems.at[0]))
         return;
     sl_chart *chart =
         add_curves(view, list, "throughput",

@@ -12,7 +12,7 @@ static sl_rows largest_sweep(const sl_view *view, const sl_series *series) {
     sl_rows largest = {0};
     for (const sl_rows *rows = problems.at; rows < problems.at + problems.count; rows++)
         if (sl_ok_rows(view->pool, *rows).count > 1 &&
-            (!largest.count || sl_row_work(rows->at[0]) >= sl_row_work(largest.at[0])))
+            (!largest.count || sl_is_larger(rows->at[0], largest.at[0])))
             largest = *rows;
     return largest;
 }

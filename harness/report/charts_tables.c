@@ -6,12 +6,21 @@
 
 enum { MOST_TABLE_LINES = 30, MOST_TABLE_COLUMNS = 16 };
 
+// cJSON keeps the last element as the first one's `prev`.
+static bool is_alone(const cJSON *element) {
+    return element->prev == element;
+}
+
 static const char *figure_name(sl_pool *pool, const cJSON *line, const cJSON *column) {
+    if (is_alone(line))
+        return sl_text_or(column, "label", "");
     const char *name = "";
     SL_EACH (label, sl_published_labels(pool, line))
-        name = sl_join(pool, name, ", ", sl_pool_keep(pool, sl_json_plain(label)));
-    bool alone = !column->next && column->prev == column;
-    return sl_join(pool, alone && *name ? NULL : sl_text(column, "label"), ": ", name);
+        name = sl_join(pool, name, ", ",
+                       sl_same(label->string, "size") || !*label->string
+                           ? sl_pool_keep(pool, sl_json_plain(label))
+                           : sl_show_field(pool, label->string, label));
+    return sl_join(pool, is_alone(column) && *name ? NULL : sl_text(column, "label"), ": ", name);
 }
 
 static bool add_figure(sl_chart *chart, const cJSON *line, const cJSON *column, double seconds,
@@ -69,13 +78,13 @@ void sl_add_table_figure(const sl_view *view, sl_chart **list, const sl_table *t
     if (table->lines > MOST_TABLE_LINES || table->columns > MOST_TABLE_COLUMNS)
         return;
     sl_pool *pool = view->pool;
-    sl_chart *chart = sl_chart_new(
-        list, view, sl_pool_format(pool, "table-%s", table->name), "table",
-        sl_join(pool, table->title,
-                view->baseline && !sl_same(table->name, "published") ? "; in brackets, the speed-up over "
-                                                                     : "",
-                view->baseline && !sl_same(table->name, "published") ? view->baseline->label : NULL),
-        SL_FIELDS("row", "column", "best"));
+    const char *over = sl_same(table->name, "published") ? "the line's first time" : view->baseline->label;
+    const char *heading =
+        table->columns > table->keys + 1
+            ? sl_pool_format(pool, "%s; in brackets, the speed-up over %s", table->title, over)
+            : table->title;
+    sl_chart *chart = sl_chart_new(list, view, sl_pool_format(pool, "table-%s", table->name), "table",
+                                   heading, SL_FIELDS("row", "column", "best"));
     double row = 0;
     for (const sl_line *line = table->head; line; line = line->next) {
         row++;

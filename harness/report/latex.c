@@ -80,20 +80,17 @@ static void put_text(FILE *file, const char *text) {
     }
 }
 
-// A long heading takes two lines, parted at a comma, a slash or its middle.
 static void put_heading(FILE *file, const sl_table *table, const char *text, bool is_key) {
-    char *copy = sl_pool_format(table->pool, "%s", text ? text : "");
-    char *part = strstr(copy, ", ")  ? strstr(copy, ", ") + 1
-                 : strchr(copy, '/') ? strchr(copy, '/')
-                                     : strchr(copy + strlen(copy) / 3, ' ');
-    if (!part || sl_text_width(copy) <= 10 || table->columns < 5) {
-        put_text(file, copy);
+    const char *lines[2];
+    sl_part_heading(table->pool, text, lines);
+    if (!*lines[0] || sl_text_width(text) <= 10 || table->columns < 5) {
+        put_text(file, text);
         return;
     }
     fprintf(file, "\\begin{tabular}[b]{@{}%c@{}}", is_key ? 'l' : 'r');
-    put_text(file, sl_pool_format(table->pool, "%.*s", (int)(part + 1 - copy), copy));
+    put_text(file, lines[0]);
     fputs("\\\\", file);
-    put_text(file, part + 1);
+    put_text(file, lines[1]);
     fputs("\\end{tabular}", file);
 }
 

@@ -5,31 +5,17 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "record/folder.h"
+#include "report/embed.h"
 #include "report/prose.h"
-#include "report/words.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_PICTURES = 12, LARGEST_PICTURE = 4 << 20 };
-
-static void put_image(FILE *file, const char *type, const char *bytes, size_t length,
-                      const char *description) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    sl_html(file, "<img alt=\"%s\" src=\"data:image/%s;base64,", description, type);
-    for (size_t at = 0; at < length; at += 3) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (at + i < length ? (unsigned char)bytes[at + i] : 0u);
-        for (size_t i = 0; i < 4; i++)
-            fputc(at + i <= length ? digits[bits >> (18 - 6 * i) & 63] : '=', file);
-    }
-    fputs("\">", file);
-}
+enum { LARGEST_STYLE = 1 << 20 };
 
 static bool begin_page(FILE *file, const char *title, sl_error *error) {
     SL_AUTO char *path = sl_own_path("share/speedlab/plots/page.css");
-    SL_AUTO char *style = sl_read_file(path, LARGEST_PICTURE, NULL, error);
+    SL_AUTO char *style = sl_read_file(path, LARGEST_STYLE, NULL, error);
     sl_html(file,
             "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport "
             "content=\"width=device-width, initial-scale=1\">\n<title>%s</title>\n",
@@ -74,51 +60,13 @@ static void put_charts(FILE *file, const sl_chart *chart, const char *base, int 
         if (!chart->svg || sl_same(chart->kind, "table") || most-- <= 0)
             continue;
         fputs("<figure>", file);
-        put_image(file, "svg+xml", chart->svg, strlen(chart->svg), chart->heading);
+        sl_embed_svg(file, chart->svg, chart->heading);
         sl_html(file, "<figcaption>%s", chart->caption);
         for (sl_fields ending = SL_FIELDS("svg", "png", "pdf", "csv", "gp"); *ending; ending++)
             sl_html(file, " <a href=\"%scharts/%s.%s\">%s</a>", base, chart->name, *ending, *ending);
         fputs("</figcaption></figure>\n", file);
     }
     fputs("</div>\n", file);
-}
-
-// A record may come from anyone, and must not draw other files into a page.
-static bool is_picture_name(const char *name) {
-    return name && sl_starts_with(name, "pictures/") && !strstr(name, "..") && sl_ends_with(name, ".png");
-}
-
-static int put_pictures_of(FILE *file, const sl_view *view, size_t problem, int shown) {
-    SL_EACH_ROW (row, view->problems.at[problem]) {
-        int before = shown;
-        SL_EACH (picture, sl_get(sl_first(row->result->lines), "pictures")) {
-            const char *name = sl_text(picture, "file"), *caption = sl_text_or(picture, "caption", "");
-            size_t length;
-            SL_AUTO char *bytes =
-                is_picture_name(name)
-                    ? sl_read_file(sl_pool_format(view->pool, "%s/%s", row->run->folder, name),
-                                   LARGEST_PICTURE, &length, &(sl_error){0})
-                    : NULL;
-            if (!bytes)
-                continue;
-            fputs(shown++ ? "<figure>" : "<h2>Pictures</h2>\n<div class=pictures>\n<figure>", file);
-            put_image(file, "png", bytes, length, caption);
-            sl_html(file, "<figcaption>%s (%s)</figcaption></figure>\n", caption,
-                    sl_problem_label(view, problem));
-        }
-        if (shown > before)
-            break;
-    }
-    return shown;
-}
-
-// Pictures weigh most on a page, so it has those of the main problem, and others only while there are few.
-static void put_pictures(FILE *file, const sl_view *view) {
-    int shown = view->problems.count ? put_pictures_of(file, view, view->focus, 0) : 0;
-    for (size_t problem = 0; problem < view->problems.count && shown < MOST_PICTURES / 3; problem++)
-        if (problem != view->focus)
-            shown = put_pictures_of(file, view, problem, shown);
-    fputs(shown ? "</div>\n" : "", file);
 }
 
 static void put_warnings(FILE *file, const sl_report *report) {
@@ -186,7 +134,7 @@ bool sl_write_page(const sl_report *report, const char *folder, sl_error *error)
         fputs("<h2>Charts</h2>\n", file);
         put_charts(file, report->charts, "", INT32_MAX);
     }
-    put_pictures(file, view);
+    sl_embed_pictures(file, view);
     put_warnings(file, report);
     put_method(file, view);
     if (sl_folder_has_run(folder))

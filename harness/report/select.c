@@ -93,6 +93,11 @@ double sl_row_work(const sl_row *row) {
     return flops > 0 ? flops : sl_number_or(plan, "bytes", 0);
 }
 
+bool sl_is_larger(const sl_row *a, const sl_row *b) {
+    return sl_row_work(a) != sl_row_work(b) ? sl_row_work(a) > sl_row_work(b)
+                                            : sl_field_number(a, "size") > sl_field_number(b, "size");
+}
+
 double sl_row_workers(const sl_row *row) {
     return sl_number_or(row->fields, "threads", 1) * sl_number_or(row->fields, "ranks", 1);
 }

@@ -48,7 +48,8 @@ const char *sl_show_fields(sl_pool *pool, const sl_row *row, sl_fields fields);
 
 sl_estimate sl_row_figure(const sl_row *row, const char *column); // with its interval; `row` may be NULL
 double sl_row_work(const sl_row *row);
-double sl_row_workers(const sl_row *row); // threads times ranks
+bool sl_is_larger(const sl_row *a, const sl_row *b); // by its work, or else by its size
+double sl_row_workers(const sl_row *row);            // threads times ranks
 
 // Groups come in the order of their first rows.
 sl_groups sl_group_by(sl_pool *pool, sl_rows rows, sl_fields fields);

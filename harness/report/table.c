@@ -69,6 +69,15 @@ void sl_table_transpose(sl_table *table, const char *corner) {
     }
 }
 
+void sl_part_heading(sl_pool *pool, const char *text, const char *lines[2]) {
+    text = text ? text : "";
+    const char *part = strstr(text, ", ");
+    part = part ? part : strchr(text, '/');
+    part = part ? part : strchr(text + strlen(text) / 3, ' ');
+    lines[0] = sl_pool_format(pool, "%.*s", part ? (int)(part - text) + (*part != ' ') : 0, text);
+    lines[1] = part ? part + 1 + (*part == ',') : text;
+}
+
 size_t sl_column_width(const sl_table *table, size_t column, bool of_asides) {
     size_t widest = 0;
     for (const sl_line *line = table->head->next; line; line = line->next) {

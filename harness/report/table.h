@@ -41,6 +41,8 @@ sl_cell *sl_table_line(sl_table *table);
 // Drops the columns in which every cell is blank.
 void sl_table_prune(sl_table *table);
 void sl_table_transpose(sl_table *table, const char *corner);
+// A heading in two lines, parted at a comma, a slash or a space; the first is empty if it has no such place.
+void sl_part_heading(sl_pool *pool, const char *text, const char *lines[2]);
 size_t sl_column_width(const sl_table *table, size_t column, bool of_asides);
 
 void sl_cell_set(sl_table *table, sl_cell *cell, const char *text);  // copies it; "" leaves the cell blank

@@ -65,7 +65,7 @@ sl_rows sl_ladder(const sl_view *view) {
     for (const sl_rows *group = groups.at; group < groups.at + groups.count; group++) {
         sl_groups variants = sl_group_by(view->pool, *group, SL_FIELDS("@variant"));
         if (variants.count < FEWEST_RUNGS || variants.count < longest.count ||
-            (variants.count == longest.count && sl_row_work(group->at[0]) < sl_row_work(longest.at[0])))
+            (variants.count == longest.count && !sl_is_larger(group->at[0], longest.at[0])))
             continue;
         sl_sort_groups(variants, "@series");
         longest = (sl_rows){sl_pool_array(view->pool, variants.count, sizeof(sl_row *)), variants.count};

@@ -86,7 +86,7 @@ static void add_lines(const sl_view *view, sl_table *table, const sl_series *ser
                            "Only the %d fastest settings of a size are shown; results.csv has them all.",
                            FASTEST_SHOWN));
         qsort_r(rows.at, rows.count, sizeof(sl_row *), by_time, (void *)sl_sweep_clock(series));
-        rows.count = FASTEST_SHOWN;
+        rows.count = (size_t)sl_min(FASTEST_SHOWN, sl_max(1, (int64_t)sl_ok_rows(view->pool, rows).count));
     }
     SL_EACH_ROW (row, rows) {
         sl_cell *cells = sl_table_line(table);

@@ -48,7 +48,7 @@ static const char *show_setting(const sl_view *view, const char *name) {
     cJSON *users = sl_pool_json(view->pool, cJSON_CreateObject());
     bool everywhere = true;
     SL_EACH_SERIES (series, view) {
-        bool shown = sl_fields_have(series->knobs, name) || sl_fields_have(series->modes, name);
+        bool shown = sl_fields_have(series->told, name) || sl_fields_have(series->modes, name);
         everywhere = everywhere && !shown;
         SL_EACH_ROW (row, series->rows) {
             bool lone_thread =
@@ -105,7 +105,7 @@ static void add_line(const sl_view *view, sl_table *table, size_t problem, const
         sl_word gain = sl_show_ratio(sl_quotient(sl_row_figure(base, column), sl_row_figure(row, column)));
         const char *aside =
             sl_join(view->pool, row == base ? "" : sl_pool_format(view->pool, "%s", gain.text), ", ",
-                    sl_show_fields(view->pool, row, series->knobs));
+                    sl_show_fields(view->pool, row, series->told));
         cells[i].aside = *aside ? aside : NULL;
     }
     sl_mark_best(cells, rows, view->series_count, column);
@@ -119,7 +119,7 @@ static void add_table(const sl_view *view, sl_table **list, const char *name, co
     sl_cells_of_fields(table, table->head->cells, NULL, view->keys);
     bool sweeps = false;
     for (size_t i = 0; i < view->series_count; i++) {
-        sweeps = sweeps || (view->series[i].knobs && view->series[i].ran);
+        sweeps = sweeps || (view->series[i].told && view->series[i].ran);
         if (!absence(view, &view->series[i]))
             sl_cell_set(table, &table->head->cells[table->keys + i], view->series[i].label);
     }
@@ -129,13 +129,16 @@ static void add_table(const sl_view *view, sl_table **list, const char *name, co
     size_t across = table->columns - table->keys;
     bool turned = across > table->lines && across > (table->lines == 1 ? MOST_ACROSS / 2 : MOST_ACROSS);
     table->legend = sl_pool_format(pool, "Median %s: %s.", column, meaning);
-    if (view->baseline)
-        table->legend =
-            sl_pool_format(pool, "%s In brackets: the speed-up over %s%s.%s", table->legend,
-                           view->baseline->label, sweeps ? ", and the best setting of a sweep" : "",
-                           across < 2 ? ""
-                           : turned   ? " The fastest of a column is marked, with its ties."
-                                      : " The fastest of a row is marked, with its ties.");
+    const char *asides = sl_join(pool,
+                                 view->baseline && across > 1
+                                     ? sl_pool_format(pool, "the speed-up over %s", view->baseline->label)
+                                     : NULL,
+                                 ", and ", sweeps ? "the setting, the best if it was swept" : NULL);
+    if (*asides)
+        table->legend = sl_pool_format(pool, "%s In brackets: %s.", table->legend, asides);
+    if (view->baseline && across > 1)
+        table->legend = sl_pool_format(pool, "%s The fastest of a %s is marked, with its ties.",
+                                       table->legend, turned ? "column" : "row");
     if (turned)
         sl_table_transpose(table, "variant");
     remark_on_absences(view, table);

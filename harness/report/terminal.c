@@ -1,21 +1,28 @@
 // A table in the terminal. One that is too wide goes on in further blocks, each with the keys again.
 #include "report/table.h"
 
+#include "base/memory.h"
 #include "report/words.h"
 #include "run/progress.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { GAP = 2, WIDTH_OF_A_PIPE = 160, WIDEST_PROSE = 110, MOST_LINES = 80 };
+enum { GAP = 2, WIDTH_OF_A_PIPE = 160, WIDEST_PROSE = 110, MOST_LINES = 80, LONGEST_HEADING = 15 };
 
 typedef struct {
     size_t text, marks, aside, whole;
+    const char *heading[2];
 } widths;
 
 static size_t screen_width(void) {
     struct winsize size;
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? size.ws_col : WIDTH_OF_A_PIPE;
+}
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
 }
 
 static void pad(size_t count, char **line) {
@@ -30,11 +37,15 @@ static sl_word marks_of(const sl_cell *cell) {
 static widths measure(const sl_table *table, size_t column) {
     widths width = {sl_column_width(table, column, false), 0, sl_column_width(table, column, true), 0};
     for (const sl_line *line = table->head->next; line; line = line->next)
-        width.marks =
-            (size_t)sl_max((int64_t)width.marks, (int64_t)sl_text_width(marks_of(&line->cells[column]).text));
+        width.marks = larger(width.marks, sl_text_width(marks_of(&line->cells[column]).text));
     width.aside += width.aside ? 3 : 0;
-    width.whole = (size_t)sl_max((int64_t)(width.text + width.marks + width.aside),
-                                 (int64_t)sl_text_width(table->head->cells[column].text));
+    size_t of_figures = width.text + width.marks + width.aside;
+    const char *heading = table->head->cells[column].text;
+    width.heading[1] = heading;
+    if (sl_text_width(heading) > larger(of_figures, LONGEST_HEADING))
+        sl_part_heading(table->pool, heading, width.heading);
+    width.whole =
+        larger(of_figures, larger(sl_text_width(width.heading[0]), sl_text_width(width.heading[1])));
     return width;
 }
 
@@ -52,23 +63,31 @@ static void add_cell(char **text, const sl_cell *cell, widths width, bool is_key
     pad(GAP + (is_key ? spare : 0), text);
 }
 
-static void print_block(const sl_table *table, const widths *width, size_t begin, size_t end, size_t span) {
-    size_t count = 0;
-    for (const sl_line *line = table->head; line && count++ <= MOST_LINES; line = line->next) {
-        char *text = sl_copy("");
-        for (size_t column = 0; column < end; column++)
-            if (column < table->keys || column >= begin)
-                add_cell(&text, &line->cells[column], width[column], column < table->keys,
-                         line == table->head);
-        int length = snprintf(NULL, 0, "%s", (char *)sl_pool_keep(table->pool, text));
-        while (length > 0 && text[length - 1] == ' ')
-            length--;
+// Prints a line of figures or, without one, a line of the headings.
+static void print_line(const sl_table *table, const widths *width, size_t begin, size_t end,
+                       const sl_line *line, int of_heading) {
+    SL_AUTO char *text = sl_copy("");
+    for (size_t column = 0; column < end; column++)
+        if (column < table->keys || column >= begin)
+            add_cell(&text, line ? &line->cells[column] : &(sl_cell){width[column].heading[of_heading]},
+                     width[column], column < table->keys, !line);
+    int length = (int)strlen(text);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (length)
         printf("%.*s\n", length, text);
-        for (size_t i = GAP; line == table->head && i <= span; i++)
-            putchar(i < span ? '-' : '\n');
-    }
+}
+
+static void print_block(const sl_table *table, const widths *width, size_t begin, size_t end, size_t span) {
+    print_line(table, width, begin, end, NULL, 0);
+    print_line(table, width, begin, end, NULL, 1);
+    for (size_t i = GAP; i <= span; i++)
+        putchar(i < span ? '-' : '\n');
+    size_t count = 0;
+    for (const sl_line *line = table->head->next; line && count++ < MOST_LINES; line = line->next)
+        print_line(table, width, begin, end, line, 0);
     if (table->lines > MOST_LINES)
-        printf("and %zu more lines, in tables/%s.md\n", table->lines - MOST_LINES, table->name);
+        printf("and %zu more lines; results.csv has every case\n", table->lines - MOST_LINES);
 }
 
 void sl_print_wrapped(sl_pool *pool, const char *lead, const char *text) {

@@ -137,13 +137,18 @@ static void add_series(sl_view *view, sl_rows of_variant, sl_fields knobs, int s
             row->series = view->series_count;
             sl_set_number(row->fields, "@series", (double)row->series);
         }
+        sl_fields its_knobs = swept(view, groups.at[i], knobs), told = its_knobs;
+        for (sl_fields count = SL_FIELDS("ranks", "threads"); *count; count++)
+            if (sl_group_by(view->pool, groups.at[i], SL_FIELDS(*count)).count > 1)
+                told = sl_fields_with(view->pool, told, *count);
         view->series[view->series_count++] =
             (sl_series){.label = sl_join(view->pool, sl_variant_label(view, first->variant), ", ",
                                          sl_show_fields(view->pool, first, modes)),
                         .variant = first->variant,
                         .rows = groups.at[i],
                         .modes = modes,
-                        .knobs = swept(view, groups.at[i], knobs),
+                        .knobs = its_knobs,
+                        .told = told,
                         .ran = sl_ok_rows(view->pool, groups.at[i]).count > 0,
                         .style = style,
                         .dash = (int)i + 1};
@@ -186,8 +191,7 @@ static void choose_focus(sl_view *view) {
         size_t ran = 0;
         SL_EACH_SERIES (series, view)
             ran += sl_view_best(view, problem, series, "total_s") != NULL;
-        bool larger = sl_row_work(view->problems.at[problem].at[0]) >=
-                      sl_row_work(view->problems.at[view->focus].at[0]);
+        bool larger = sl_is_larger(view->problems.at[problem].at[0], view->problems.at[view->focus].at[0]);
         if (ran > most || (ran == most && larger)) {
             most = ran;
             view->focus = problem;
@@ -249,12 +253,4 @@ const char *sl_view_axis(const sl_view *view) {
         }
     }
     return axis;
-}
-
-const sl_row *sl_largest(sl_rows rows) {
-    const sl_row *largest = NULL;
-    SL_EACH_ROW (row, rows)
-        if (!largest || sl_row_work(row) >= sl_row_work(largest))
-            largest = row;
-    return largest;
 }

@@ -11,6 +11,7 @@ typedef struct {
     sl_rows rows;
     sl_fields modes; // that tell it from the variant's other series
     sl_fields knobs; // that it sweeps within a problem
+    sl_fields told;  // beside its times: the knobs, and threads or ranks that follow the size
     bool ran;        // some case is ok
     int style, dash; // the variant's colour and symbol, from 1; which of the variant's series it is, from 1
 } sl_series;
@@ -50,7 +51,5 @@ const cJSON *sl_variant_facts(const sl_row *row); // from the algorithm's descri
 
 // The key with the most different numbers, along which problems are drawn; NULL if none has two.
 const char *sl_view_axis(const sl_view *view);
-// The row of the largest problem.
-const sl_row *sl_largest(sl_rows rows);
 
 #endif

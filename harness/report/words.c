@@ -47,6 +47,8 @@ sl_word sl_show_exact_time(double seconds) {
 }
 
 sl_word sl_show_ratio(sl_estimate ratio) {
+    if (ratio.value > 0 && ratio.value < 0.001) // rather than a row of zeros
+        return sl_word_of("1/%s×", sl_show_digits(1 / ratio.value, 2).text);
     int digits = ratio.value < 1 ? 2 : digits_of(ratio, 3);
     return isfinite(ratio.value) ? sl_word_of("%s×", sl_show_digits(ratio.value, digits).text)
                                  : (sl_word){""};

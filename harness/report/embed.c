@@ -1,0 +1,85 @@
+// Charts and pictures within a page.
+#include "report/embed.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "report/table.h"
+
+#include <string.h>
+
+// Pictures weigh most on a page. It has those of the main problem, and others until either bound is reached.
+enum { ENOUGH_PICTURES = 12, ENOUGH_BYTES = 120000, LARGEST_PICTURE = 4 << 20 };
+
+typedef struct {
+    FILE *file;
+    sl_map seen; // by their bytes: problems often start from the same picture
+    size_t bytes;
+} gallery;
+
+static void put_image(FILE *file, const char *type, const char *bytes, size_t length,
+                      const char *description) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    sl_html(file, "<img alt=\"%s\" src=\"data:image/%s;base64,", description, type);
+    for (size_t at = 0; at < length; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (at + i < length ? (unsigned char)bytes[at + i] : 0u);
+        for (size_t i = 0; i < 4; i++)
+            fputc(at + i <= length ? digits[bits >> (18 - 6 * i) & 63] : '=', file);
+    }
+    fputs("\">", file);
+}
+
+// Nearly half of what gnuplot writes is empty groups, and attributes at their defaults.
+static size_t needless_length(const char *at) {
+    static const char defaults[] = " stroke-linecap=\"butt\" stroke-linejoin=\"miter\">",
+                      empty[] = ">\n</g>\n";
+    size_t tag = sl_starts_with(at, "<g fill=") ? strcspn(at, ">") : 0;
+    if (tag && sl_starts_with(at + tag, empty))
+        return tag + strlen(empty);
+    return sl_starts_with(at, defaults) ? strlen(defaults) - 1 : *at == '\t';
+}
+
+void sl_embed_svg(FILE *file, const char *svg, const char *description) {
+    SL_AUTO char *lean = sl_allocate(strlen(svg) + 1, 1);
+    size_t length = 0;
+    while (*svg) {
+        size_t needless = needless_length(svg);
+        if (!needless)
+            lean[length++] = *svg++;
+        svg += needless;
+    }
+    put_image(file, "svg+xml", lean, length, description);
+}
+
+static void put_picture(gallery *shown, const sl_view *view, const sl_row *row, const cJSON *picture) {
+    const char *name = sl_text_or(picture, "file", ""), *caption = sl_text_or(picture, "caption", "");
+    size_t length, before = shown->seen.count;
+    SL_AUTO char *bytes = sl_read_file(sl_join(view->pool, row->run->folder, "/", name), LARGEST_PICTURE,
+                                       &length, &(sl_error){0});
+    if (!bytes || !sl_starts_with(bytes, "\x89PNG") ||
+        sl_map_number(&shown->seen, sl_show_hash(sl_hash(0, bytes, length)).text) != before)
+        return;
+    fputs(before ? "<figure>" : "<h2>Pictures</h2>\n<div class=pictures>\n<figure>", shown->file);
+    put_image(shown->file, "png", bytes, length, caption);
+    sl_html(shown->file, "<figcaption>%s (%s)</figcaption></figure>\n", caption,
+            sl_problem_label(view, row->problem));
+    shown->bytes += length;
+}
+
+static void put_pictures_of(gallery *shown, const sl_view *view, size_t problem) {
+    SL_EACH_ROW (row, view->problems.at[problem])
+        SL_EACH (picture, sl_get(sl_first(row->result->lines), "pictures"))
+            put_picture(shown, view, row, picture);
+}
+
+void sl_embed_pictures(FILE *file, const sl_view *view) {
+    gallery shown = {.file = file};
+    if (view->problems.count)
+        put_pictures_of(&shown, view, view->focus);
+    for (size_t problem = view->problems.count;
+         problem-- > 0 && shown.seen.count < ENOUGH_PICTURES && shown.bytes < ENOUGH_BYTES;)
+        put_pictures_of(&shown, view, problem);
+    fputs(shown.seen.count ? "</div>\n" : "", file);
+    sl_map_free(&shown.seen);
+}
