@@ -84,6 +84,10 @@ static void begin(sl_job *job) {
 }
 
 int sl_acc_gangs(const sl_call *call, int64_t count) {
+    if (!call->block.x) {
+        sl_fail(call, "SL_ACC_LOOP needs a vector length; give the variant a .block, such as {128}");
+        return 0;
+    }
     int64_t covering = sl_min(sl_max(sl_divide_up(count, call->block.x), 1), INT32_MAX / call->block.x);
     int gangs = call->grid.x ? call->grid.x : (int)covering;
     if (call->first && offloads())
