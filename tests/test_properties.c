@@ -108,7 +108,7 @@ static void expect_stored(const sl_run *run) {
         fail_msg("%s", error.text);
         return;
     }
-    assert_true(cJSON_Compare(loaded->head, run->head, true));
+    assert_true(cJSON_Compare(sl_get(loaded->head, "cases"), sl_get(run->head, "cases"), true));
     for (size_t i = 0; i < run->count; i++) {
         assert_true(cJSON_Compare(loaded->results[i].lines, run->results[i].lines, true));
         sl_estimate was = sl_result_time(&run->results[i], "compute"),

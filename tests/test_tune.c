@@ -29,15 +29,16 @@ TEST(the_written_spec_runs_just_the_winners_from_anywhere) {
 }
 
 TEST(the_defines_of_a_users_source_are_searched) {
-    write_text("mine/spin.c", "#include \"speedlab.h\"\n"
+    write_text("mine/headers/unit.h", "#define UNIT 1e-6\n");
+    write_text("mine/spin.c", "#include \"speedlab.h\"\n#include \"unit.h\"\n"
                               "static void run(sl_call *call) {\n"
-                              "    for (double until = sl_now() + WAIT * 1e-6; sl_now() < until;)\n"
+                              "    for (double until = sl_now() + WAIT * UNIT; sl_now() < until;)\n"
                               "        *(sl_real *)call->data[0] = 1;\n"
                               "    *(sl_real *)call->data[0] = 1;\n"
                               "}\n"
                               "SL_VARIANT(.name = \"serial/mine\", .run = run);\n");
     write_text("mine/a.json", "{\"algorithm\": \"valley\", \"sources\": \"spin.c\", \"backends\": \"mine\", "
-                              "\"defines\": {\"WAIT\": [400, 50]}}");
+                              "\"cflags\": \"-O1 -Iheaders\", \"defines\": {\"WAIT\": [400, 50]}}");
     outcome result = SPEEDLAB("tune", "mine/a.json", "--out", "out");
     expect_status(result, 0);
     expect_contains(result.out, "winner   WAIT=50 ");

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/validate.h"
+#include "record/warnings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -116,8 +117,11 @@ sl_run *sl_run_load(const char *folder, sl_error *error) {
     if (run && run->by_id.count < run->count)
         sl_bad_input(error, "%s/run.json is damaged; restore it, or run again: two cases have one id",
                      folder);
-    else if (run && load_lines(run, error))
+    else if (run && load_lines(run, error)) {
+        // A run that was killed outright never came to store them.
+        sl_set(head, "warnings", sl_run_warnings(run));
         return run;
+    }
     sl_run_free(run);
     return NULL;
 }

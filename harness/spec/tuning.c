@@ -121,6 +121,23 @@ static void anchor(const sl_spec *spec, cJSON *files) {
         anchor(spec, file);
 }
 
+// The same for the paths among flags, such as -Iinclude or libmine.a.
+static void anchor_flags(const sl_spec *spec, cJSON *flags) {
+    SL_EACH (text, flags) {
+        SL_AUTO char *words = sl_copy(text->valuestring);
+        SL_AUTO char *anchored = NULL;
+        for (char *rest = words, *word; (word = strsep(&rest, " "));) {
+            int flag = sl_starts_with(word, "-I") || sl_starts_with(word, "-L") ? 2 : 0;
+            SL_AUTO char *path = sl_path_from(spec->folder, word + flag);
+            if (word[flag] && sl_exists(path))
+                sl_append(&anchored, "%.*s\"%s\"%s", flag, word, path, rest ? " " : "");
+            else
+                sl_append(&anchored, "%s%s", word, rest ? " " : "");
+        }
+        cJSON_SetValuestring(text, anchored);
+    }
+}
+
 cJSON *sl_spec_of_entries(const sl_spec *spec, const cJSON *entries) {
     cJSON *made = cJSON_CreateObject();
     SL_EACH (item, spec->root)
@@ -132,6 +149,8 @@ cJSON *sl_spec_of_entries(const sl_spec *spec, const cJSON *entries) {
     sl_set_text(made, "name", name);
     anchor(spec, sl_get(made, "sources"));
     anchor(spec, sl_get(made, "hostfile"));
+    anchor_flags(spec, sl_get(made, "cflags"));
+    anchor_flags(spec, sl_get(made, "libs"));
     bool measure_varies = false;
     SL_EACH (layer, sl_get(spec->root, "cases"))
         SL_EACH (item, layer)
