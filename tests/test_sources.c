@@ -194,6 +194,16 @@ TEST(the_cache_follows_headers_flags_and_libraries) {
     expect_status(run_spec(keys), 1);
 }
 
+TEST(a_shared_library_beside_the_spec_is_found_at_run_time) {
+    write_text("vendor/lib.c", "int offset(void) { return 0; }\n");
+    expect_status(PROGRAM("cc", "-shared", "-fPIC", "vendor/lib.c", "-o", "vendor/liboffset.so"), 0);
+    write_variant("mine.c", "int offset(void);", keep_text(sl_format("%s + offset()", LOOP)), "");
+    write_variant("openmp_other.c", "", LOOP, "");
+    outcome result = run_spec("\"sources\": \"*.c\", \"libs\": \"-L vendor -loffset\"");
+    expect_row("mine", "ok", "");
+    expect_contains(result.err, "openmp/other, which \"backends\" leaves out");
+}
+
 TEST(resuming_notices_a_changed_header) {
     write_text("error.h", "#define ERROR 0\n");
     write_variant("mine.c", "#include \"error.h\"", keep_text(sl_format("%s + ERROR", LOOP)), "");
@@ -233,6 +243,7 @@ int main(void) {
         IN_SCRATCH(a_module_for_another_interface_is_refused_by_name),
         IN_SCRATCH(defines_multiply_only_the_files_that_use_them),
         IN_SCRATCH(the_cache_follows_headers_flags_and_libraries),
+        IN_SCRATCH(a_shared_library_beside_the_spec_is_found_at_run_time),
         IN_SCRATCH(resuming_notices_a_changed_header),
         IN_SCRATCH(runs_at_the_same_time_share_an_empty_cache),
     };

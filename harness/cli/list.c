@@ -11,12 +11,12 @@
 
 static cJSON *describe(const char *target, const sl_arguments *arguments, sl_error *error) {
     sl_spec spec;
-    sl_sources *sources = NULL;
+    sl_workshop *shop = NULL;
     SL_AUTO_JSON cJSON *warnings = cJSON_CreateArray();
     cJSON *algorithm = sl_load_target(&spec, target, arguments, error)
-                           ? sl_describe_spec(&spec, warnings, &sources, error)
+                           ? sl_describe_spec(&spec, warnings, &shop, error)
                            : NULL;
-    sl_sources_free(sources);
+    sl_workshop_free(shop);
     sl_spec_free(&spec);
     SL_EACH (warning, warnings)
         sl_warning("%s", warning->valuestring);

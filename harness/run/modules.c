@@ -169,20 +169,17 @@ static bool add_helpers(cJSON *words, linkage *link, const sl_workshop *shop, sl
     return archive != NULL;
 }
 
+// The worker runs in another folder than the linker, and must find the same libraries.
 static void add_libraries(cJSON *command, const sl_workshop *shop) {
+    bool folder_follows = false;
     SL_EACH (word, shop->libs) {
         const char *text = word->valuestring;
-        bool is_library = *text != '-' && sl_ends_with(text, ".so");
-        const char *folder = !sl_starts_with(text, "-L") ? NULL
-                             : text[2]                   ? text + 2
-                             : word->next                ? word->next->valuestring
-                                                         : NULL;
-        // The worker runs elsewhere than the linker, and must find the same files.
-        SL_AUTO char *absolute =
-            folder || is_library ? sl_path_from(shop->folder, folder ? folder : text) : NULL;
-        if (folder)
+        bool joined = sl_starts_with(text, "-L") && strlen(text) > 2;
+        SL_AUTO char *absolute = sl_path_from(shop->folder, joined ? text + 2 : text);
+        SL_ADD_WORDS(command, !sl_starts_with(text, "-") && sl_ends_with(text, ".so") ? absolute : text);
+        if (joined || folder_follows)
             SL_ADD_WORDS(command, "-Xlinker", "-rpath", "-Xlinker", absolute);
-        SL_ADD_WORDS(command, is_library ? absolute : text);
+        folder_follows = sl_same(text, "-L");
     }
 }
 
@@ -242,8 +239,8 @@ static char *our_problem(const char *algorithm, const cJSON *point) {
 cJSON *sl_build_modules(const sl_workshop *shop, sl_source *source, const cJSON *point, sl_error *error) {
     SL_AUTO_JSON cJSON *modules = cJSON_CreateArray();
     SL_AUTO char *problem = shop->ours ? our_problem(shop->ours, point) : NULL;
-    sl_source *const chain[] = {shop->algorithm, source->lender, source};
-    for (size_t i = 0; i < SL_LENGTH(chain); i++) {
+    sl_source *const chain[3] = {shop->algorithm, source->lender, source};
+    for (size_t i = 0; i < 3; i++) {
         if (!chain[i] || (i > 0 && chain[i] == shop->algorithm))
             continue;
         SL_AUTO char *path = build_module(shop, chain[i], point, problem, error);

@@ -4,9 +4,9 @@
 
 #include "run/source_files.h"
 
-typedef struct {
+typedef struct sl_workshop {
     const char *folder; // the spec's, where the compilers run
-    const char *ours;   // the algorithm's name, if it is one of ours
+    char *ours;         // the algorithm's name, if it is one of ours
     cJSON *cflags, *libs;
     cJSON *defines; // {NAME: [VALUE...]}
     sl_source *sources;

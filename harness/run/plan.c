@@ -143,12 +143,12 @@ static void choose_default_ranks(const cJSON *plan, const sl_spec *spec, const c
     }
 }
 
-static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options, sl_sources **sources,
+static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options, sl_workshop **workshop,
                       sl_error *error) {
     sl_set(plan, "hosts", sl_find_hosts(spec, error));
     if (!sl_get(plan, "hosts"))
         return false;
-    cJSON *algorithm = sl_describe_spec(spec, sl_get(plan, "warnings"), sources, error);
+    cJSON *algorithm = sl_describe_spec(spec, sl_get(plan, "warnings"), workshop, error);
     sl_set(plan, "algorithm", algorithm);
     if (!algorithm || (options->check && !sl_spec_make_awkward(spec, algorithm, error)) ||
         !sl_spec_bind(spec, algorithm, error))
@@ -161,7 +161,7 @@ static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options
     cJSON *cases =
         sl_expand(spec, algorithm, options->only, sl_usable_cores(), sl_get(plan, "warnings"), error);
     sl_set(plan, "cases", cases);
-    if (!cases || !sl_build_cases(*sources, plan, error))
+    if (!cases || !sl_build_cases(*workshop, plan, error))
         return false;
     for (const sl_backend_kind *kind = sl_backend_kinds; kind->name; kind++)
         if (!plan_backend(plan, kind->name, error))
@@ -174,9 +174,9 @@ static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options
 
 cJSON *sl_plan(sl_spec *spec, const sl_plan_options *options, sl_error *error) {
     SL_AUTO_JSON cJSON *plan = start_plan(options);
-    sl_sources *sources = NULL;
-    bool filled = fill_plan(plan, spec, options, &sources, error);
-    sl_sources_free(sources);
+    sl_workshop *shop = NULL;
+    bool filled = fill_plan(plan, spec, options, &shop, error);
+    sl_workshop_free(shop);
     if (filled)
         return sl_take(&plan);
     // An algorithm that was named on the command line has no file to point to.

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "run/catalog.h"
+#include "run/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,4 +148,17 @@ void sl_enlist_source(sl_source *source, cJSON *variants) {
         sl_set_copy(variant, "defines", source->fault.status ? NULL : source->defines);
         insert(variants, sl_json_copy(variant));
     }
+}
+
+sl_source *sl_source_of(const sl_workshop *shop, const char *variant_name) {
+    for (sl_source *source = shop->sources; source; source = source->next)
+        SL_EACH (variant, source->variants)
+            if (sl_same_name(sl_text(variant, "name"), variant_name))
+                return source;
+    return NULL;
+}
+
+void sl_show_complaint(const sl_source *source) {
+    if (source->complaint && *source->complaint)
+        sl_say("%s", source->complaint);
 }

@@ -14,5 +14,9 @@ void sl_enlist_source(sl_source *source, cJSON *variants);
 
 // A fault as a row's reason, with the first line of the compiler's that matters. The caller frees it.
 char *sl_source_reason(const sl_source *source, const sl_error *fault);
+void sl_show_complaint(const sl_source *source);
+
+// The source that has a variant ("cuda/mine"), or NULL.
+sl_source *sl_source_of(const sl_workshop *shop, const char *variant_name);
 
 #endif

@@ -4,25 +4,16 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "record/case.h"
 #include "record/rows.h"
 #include "run/cache.h"
 #include "run/catalog.h"
 #include "run/defines.h"
-#include "run/progress.h"
 #include "run/source_variants.h"
 #include "run/words.h"
+#include "spec/selectors.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define EACH_SOURCE(source, shop) for (sl_source *source = (shop)->sources; source; source = (source)->next)
-
-struct sl_sources {
-    sl_workshop shop;
-    char *ours;
-    cJSON *wanted; // for each key of the plan's "modules", a case that needs it
-};
 
 double sl_loading_timeout(const cJSON *spec) {
     return fmax(5, sl_number_or(spec, "timeout", 120));
@@ -30,36 +21,23 @@ double sl_loading_timeout(const cJSON *spec) {
 
 static void try_ahead(void *context, int index) {
     const sl_workshop *shop = context;
-    EACH_SOURCE(source, shop)
-    if (index-- == 0)
-        sl_try_source(shop, source, &(sl_error){0});
+    for (sl_source *source = shop->sources; source; source = source->next)
+        if (index-- == 0)
+            sl_try_source(shop, source, &(sl_error){0});
 }
 
 static bool try_all(sl_workshop *shop, sl_error *error) {
     int count = 0;
-    EACH_SOURCE(source, shop)
-    count++;
+    for (sl_source *source = shop->sources; source; source = source->next)
+        count++;
     sl_compile_ahead(count, try_ahead, shop);
-    EACH_SOURCE(source, shop) {
+    for (sl_source *source = shop->sources; source; source = source->next) {
         if (!sl_try_source(shop, source, error))
             return false;
         if (source->role == SL_ALGORITHM_FILE && !shop->ours && !shop->algorithm)
             shop->algorithm = source;
     }
     return true;
-}
-
-static sl_source *source_of(const sl_workshop *shop, const char *variant_name) {
-    EACH_SOURCE(source, shop)
-    SL_EACH (variant, source->variants)
-        if (sl_same_name(sl_text(variant, "name"), variant_name))
-            return source;
-    return NULL;
-}
-
-static void show_complaint(const sl_source *source) {
-    if (source->complaint && *source->complaint)
-        sl_say("%s", source->complaint);
 }
 
 static bool refuse(const sl_source *source, sl_error *error) {
@@ -71,16 +49,16 @@ static bool refuse(const sl_source *source, sl_error *error) {
 
 // What cannot be built for want of a helper that this machine cannot compile is skipped with it.
 static void inherit_lack(const sl_workshop *shop, sl_source *source) {
-    EACH_SOURCE(helper, shop)
-    if (helper->role == SL_HELPER && helper->fault.status == SL_EXIT_FAILED && source->complaint &&
-        strstr(source->complaint, "undefined")) {
-        sl_failure(&source->fault, "%s: %s", helper->shown, helper->fault.text);
-        *source->complaint = '\0';
-    }
+    for (sl_source *helper = shop->sources; helper; helper = helper->next)
+        if (helper->role == SL_HELPER && helper->fault.status == SL_EXIT_FAILED && source->complaint &&
+            strstr(source->complaint, "undefined")) {
+            sl_failure(&source->fault, "%s: %s", helper->shown, helper->fault.text);
+            *source->complaint = '\0';
+        }
 }
 
 static bool inspect_all(sl_workshop *shop, const char *name, double timeout, sl_error *error) {
-    EACH_SOURCE(source, shop) {
+    for (sl_source *source = shop->sources; source; source = source->next) {
         if (source->role == SL_HELPER || source->fault.status || source == shop->algorithm)
             continue;
         if (!sl_inspect_source(shop, source, name, timeout, error))
@@ -88,9 +66,9 @@ static bool inspect_all(sl_workshop *shop, const char *name, double timeout, sl_
         inherit_lack(shop, source);
     }
     // A variant that borrows from another file can be described only now.
-    EACH_SOURCE(source, shop) {
+    for (sl_source *source = shop->sources; source; source = source->next) {
         SL_EACH (variant, source->variants) {
-            sl_source *lender = source_of(shop, sl_text(variant, "borrows"));
+            sl_source *lender = sl_source_of(shop, sl_text(variant, "borrows"));
             source->lender = lender && lender != source && !lender->fault.status ? lender : source->lender;
         }
         if (source->lender && !sl_inspect_source(shop, source, name, timeout, error))
@@ -104,8 +82,9 @@ static cJSON *describe_users_algorithm(sl_workshop *shop, const char *name, doub
     if (!source->fault.status && !sl_inspect_source(shop, source, name, timeout, error))
         return NULL;
     if (source->fault.status) {
-        EACH_SOURCE(each, shop)
-        show_complaint(each->fault.status ? each : &(sl_source){0});
+        for (sl_source *each = shop->sources; each; each = each->next)
+            if (each->fault.status)
+                sl_show_complaint(each);
         refuse(source, error);
         return NULL;
     }
@@ -128,7 +107,7 @@ static void judge_helper(sl_source *helper, cJSON *warnings) {
 static bool enlist_all(sl_workshop *shop, cJSON *variants, cJSON *warnings, sl_error *error) {
     const sl_source *first_faulty = NULL;
     bool any_sound = false;
-    EACH_SOURCE(source, shop) {
+    for (sl_source *source = shop->sources; source; source = source->next) {
         if (source->role == SL_HELPER && !source->called && !source->fault.status)
             judge_helper(source, warnings);
         if (source->role == SL_HELPER && source->fault.status != SL_EXIT_BAD_INPUT)
@@ -138,7 +117,7 @@ static bool enlist_all(sl_workshop *shop, cJSON *variants, cJSON *warnings, sl_e
             any_sound = any_sound || sl_first(source->variants);
             continue;
         }
-        show_complaint(source);
+        sl_show_complaint(source);
         // What a broken helper does to its callers is not the cause.
         if (!first_faulty ||
             (source->role == SL_HELPER && source->complaint && first_faulty->role != SL_HELPER))
@@ -155,7 +134,7 @@ static void record_sources(const sl_workshop *shop, const cJSON *spec, cJSON *al
     SL_AUTO char *cflags = sl_json_plain(sl_get(spec, "cflags"));
     SL_AUTO char *libs = sl_json_plain(sl_get(spec, "libs"));
     SL_AUTO char *all = sl_format("%s\n%s\n%s", sl_text_or(algorithm, "build", ""), cflags, libs);
-    EACH_SOURCE(source, shop) {
+    for (sl_source *source = shop->sources; source; source = source->next) {
         uint64_t digest = 0;
         SL_EACH (input, source->inputs)
             digest = sl_hash_file(digest, input->valuestring);
@@ -182,8 +161,8 @@ static bool check_defines(const sl_workshop *shop, cJSON *algorithm, cJSON *warn
                                 "defines: \"%s\" is a column of results.csv; write the macro in capitals",
                                 define->string);
         bool used = false;
-        EACH_SOURCE(source, shop)
-        used = used || sl_has_text(source->defines, define->string);
+        for (sl_source *source = shop->sources; source; source = source->next)
+            used = used || sl_has_text(source->defines, define->string);
         SL_AUTO char *warning =
             sl_format("defines: %s has no effect, because no file of \"sources\" uses it; see its spelling",
                       define->string);
@@ -193,14 +172,27 @@ static bool check_defines(const sl_workshop *shop, cJSON *algorithm, cJSON *warn
     return true;
 }
 
-static cJSON *describe_with_sources(sl_sources *self, const sl_spec *spec, cJSON *warnings, sl_error *error) {
-    sl_workshop *shop = &self->shop;
+static void warn_if_unchosen(const sl_spec *spec, const cJSON *variants, cJSON *warnings) {
+    const cJSON *selectors = sl_get(spec->root, "backends"), *unchosen = NULL;
+    if (!selectors || sl_get(spec->root, "cases") || sl_has_text(spec->overridden, "backends"))
+        return;
+    SL_EACH (variant, variants)
+        if (sl_get(variant, "source") && !unchosen && !sl_any_selects(selectors, variant))
+            unchosen = variant;
+    SL_AUTO char *warning = sl_format("%s is %s, which \"backends\" leaves out; add it there",
+                                      sl_text_or(unchosen, "source", ""), sl_text_or(unchosen, "name", ""));
+    if (unchosen)
+        sl_add_once(warnings, warning);
+}
+
+static cJSON *describe_with_sources(sl_workshop *shop, const sl_spec *spec, cJSON *warnings,
+                                    sl_error *error) {
     const char *name = sl_text(spec->root, "algorithm");
     double timeout = sl_loading_timeout(spec->root);
     sl_error unknown = {0};
     SL_AUTO_JSON cJSON *algorithm = sl_catalog_describe(name, NULL, &unknown);
     if (algorithm)
-        name = shop->ours = self->ours = sl_copy(sl_text(algorithm, "name"));
+        name = shop->ours = sl_copy(sl_text(algorithm, "name"));
     if (!(shop->sources = sl_find_sources(spec, error)) || !try_all(shop, error)) {
         sl_error_within(error, "sources");
         return NULL;
@@ -213,106 +205,38 @@ static cJSON *describe_with_sources(sl_sources *self, const sl_spec *spec, cJSON
     if (!algorithm || !inspect_all(shop, name, timeout, error) ||
         !enlist_all(shop, sl_get(algorithm, "variants"), warnings, error))
         return NULL;
+    warn_if_unchosen(spec, sl_get(algorithm, "variants"), warnings);
     record_sources(shop, spec->root, algorithm);
     return sl_take(&algorithm);
 }
 
-cJSON *sl_describe_spec(sl_spec *spec, cJSON *warnings, sl_sources **sources, sl_error *error) {
-    sl_sources *self = *sources = sl_allocate(1, sizeof *self);
-    self->shop = (sl_workshop){.folder = spec->folder,
-                               .cflags = sl_split_each(sl_get(spec->root, "cflags")),
-                               .libs = sl_split_each(sl_get(spec->root, "libs")),
-                               .defines = sl_bind_defines(spec, error)};
-    if (!self->shop.defines)
+cJSON *sl_describe_spec(sl_spec *spec, cJSON *warnings, sl_workshop **workshop, sl_error *error) {
+    sl_workshop *shop = *workshop = sl_allocate(1, sizeof *shop);
+    *shop = (sl_workshop){.folder = spec->folder,
+                          .cflags = sl_split_each(sl_get(spec->root, "cflags")),
+                          .libs = sl_split_each(sl_get(spec->root, "libs")),
+                          .defines = sl_bind_defines(spec, error)};
+    if (!shop->defines)
         return NULL;
-    if (!sl_get(spec->root, "sources") && (sl_first(self->shop.cflags) || sl_first(self->shop.libs)))
+    if (!sl_get(spec->root, "sources") && (sl_first(shop->cflags) || sl_first(shop->libs)))
         sl_add_once(warnings, "\"cflags\" and \"libs\" have no effect without \"sources\"; speedlab's own "
                               "variants take their flags from make");
     SL_AUTO_JSON cJSON *algorithm = sl_get(spec->root, "sources")
-                                        ? describe_with_sources(self, spec, warnings, error)
+                                        ? describe_with_sources(shop, spec, warnings, error)
                                         : sl_catalog_describe(sl_text(spec->root, "algorithm"), NULL, error);
-    if (!algorithm || !check_defines(&self->shop, algorithm, warnings, error))
+    if (!algorithm || !check_defines(shop, algorithm, warnings, error))
         return NULL;
     *error = (sl_error){0};
     return sl_take(&algorithm);
 }
 
-static char *key_of(const cJSON *point) {
-    char *key = sl_case_variant(point);
-    sl_append(&key, " %s", sl_text_or(sl_get(point, "params"), "precision", "f32"));
-    SL_EACH (define, sl_get(point, "defines")) {
-        SL_AUTO char *value = sl_json_plain(define);
-        sl_append(&key, " %s=%s", define->string, value);
-    }
-    return key;
-}
-
-const cJSON *sl_modules_for(const cJSON *plan, const cJSON *point) {
-    SL_AUTO char *key = sl_get(plan, "modules") ? key_of(point) : NULL;
-    return key ? sl_get(sl_get(plan, "modules"), key) : NULL;
-}
-
-static sl_source *source_of_case(const sl_sources *self, const cJSON *point) {
-    SL_AUTO char *name = sl_case_variant(point);
-    return source_of(&self->shop, name);
-}
-
-static void build_ahead(void *context, int index) {
-    const sl_sources *self = context;
-    const cJSON *point = cJSON_GetArrayItem(self->wanted, index);
-    sl_source *source = source_of_case(self, point);
-    if (!source->fault.status)
-        cJSON_Delete(sl_build_modules(&self->shop, source, point, &(sl_error){0}));
-}
-
-// Returns the "plan" of the cases that cannot be built, if these cannot.
-static cJSON *build_case(const sl_sources *self, const cJSON *point, cJSON *plan, sl_error *error) {
-    sl_source *source = source_of_case(self, point);
-    sl_error fault = source->fault;
-    cJSON *modules = fault.status ? NULL : sl_build_modules(&self->shop, source, point, &fault);
-    if (modules) {
-        sl_set(sl_object_at(plan, "modules"), point->string, modules);
-        return NULL;
-    }
-    if (!source->fault.status && fault.status != SL_EXIT_BAD_INPUT)
-        *error = fault;
-    else if (!source->fault.status)
-        show_complaint(source);
-    SL_AUTO char *reason = sl_source_reason(source, &fault);
-    cJSON *verdict = cJSON_CreateObject();
-    sl_set_text(verdict, fault.status == SL_EXIT_BAD_INPUT ? "failure" : "skip", reason);
-    return verdict;
-}
-
-bool sl_build_cases(sl_sources *self, cJSON *plan, sl_error *error) {
-    self->wanted = cJSON_CreateObject();
-    SL_EACH (entry, self->shop.sources ? sl_get(plan, "cases") : NULL) {
-        SL_AUTO char *key = key_of(sl_get(entry, "case"));
-        if (!sl_get(self->wanted, key) && source_of_case(self, sl_get(entry, "case")))
-            sl_set_copy(self->wanted, key, sl_get(entry, "case"));
-    }
-    sl_compile_ahead(cJSON_GetArraySize(self->wanted), build_ahead, self);
-    SL_AUTO_JSON cJSON *verdicts = cJSON_CreateObject();
-    sl_error trouble = {0};
-    SL_EACH (point, self->wanted)
-        if (!trouble.status)
-            sl_set(verdicts, point->string, build_case(self, point, plan, &trouble));
-    SL_EACH (entry, sl_first(verdicts) ? sl_get(plan, "cases") : NULL) {
-        SL_AUTO char *key = key_of(sl_get(entry, "case"));
-        sl_set_copy(entry, "plan", sl_get(verdicts, key));
-    }
-    *error = trouble;
-    return !trouble.status;
-}
-
-void sl_sources_free(sl_sources *sources) {
-    if (!sources)
+void sl_workshop_free(sl_workshop *shop) {
+    if (!shop)
         return;
-    sl_free_sources(sources->shop.sources);
-    cJSON_Delete(sources->shop.cflags);
-    cJSON_Delete(sources->shop.libs);
-    cJSON_Delete(sources->shop.defines);
-    cJSON_Delete(sources->wanted);
-    free(sources->ours);
-    free(sources);
+    sl_free_sources(shop->sources);
+    cJSON_Delete(shop->cflags);
+    cJSON_Delete(shop->libs);
+    cJSON_Delete(shop->defines);
+    free(shop->ours);
+    free(shop);
 }

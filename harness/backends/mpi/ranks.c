@@ -64,6 +64,7 @@ static void pass_on(order *message) {
     for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
         if (sl_now() > patience)
             usleep(200);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 // Gives every rank the failure of the lowest one that has any.
