@@ -92,7 +92,7 @@ static double psnr(const sl_problem *problem, int buffer) {
 // cancel.
 static double tolerance(const sl_problem *problem) {
     const heat_settings *heat = problem->settings;
-    bool single = SL_REAL == SL_FLOAT32, may_stall = heat->rate < 0.1 || problem->loaded;
+    bool single = sizeof(sl_real) == 4, may_stall = heat->rate < 0.1 || problem->loaded;
     double each_step = heat->implicit ? 2 * IMPLICIT_RESIDUAL : !single ? 1e-13 : may_stall ? 8e-6 : 3e-6;
     return (single ? 2e-4 : 1e-9) + each_step * (double)heat->steps;
 }

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 // A step ends at this 2-norm of the residual. The inverse of the matrix averages, so no pixel is further off.
-#define IMPLICIT_RESIDUAL (SL_REAL == SL_FLOAT32 ? 1e-6 : 1e-9)
+#define IMPLICIT_RESIDUAL (sizeof(sl_real) == 4 ? 1e-6 : 1e-9)
 
 // For each value and iteration: two products, five dot products and four updates.
 enum { IMPLICIT_FLOPS = 2 * 9 + 5 * 2 + 12 };

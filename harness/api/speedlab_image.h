@@ -36,9 +36,9 @@ const sl_image *sl_image_load(sl_problem *problem);
 // One channel of a pixel: as it is, and laid over `background` where the pixel is transparent.
 double sl_image_level(const sl_image *image, int64_t pixel, int channel);
 double sl_image_over(const sl_image *image, int64_t pixel, int channel, double background);
-// The nearest of the 256 levels; 0 for NaN.
+// The nearest of the 256 levels, halves upwards; 0 for NaN.
 static inline uint8_t sl_to_byte(double level) {
-    return level >= 255 ? 255 : level > 0 ? (uint8_t)(level + 0.5) : 0;
+    return level >= 255 ? 255 : level > 0 ? (uint8_t)(((int)(2 * level) + 1) / 2) : 0;
 }
 
 // One pixel's grey level (299 R + 587 G + 114 B) / 1000, laid over `background` where it is transparent.
