@@ -1,5 +1,5 @@
 # Places the plot, the heading and the axes' labels, from `left`, `right` and `plot_height`.
-bottom = key_height + em * (xlabel eq "" ? 1.8 : 3.2)
+bottom = key_height + em * (xlabel eq "" ? 1.8 : 3.4)
 height = top + plot_height + bottom
 X(points) = points / (1.0 * width)
 Y(points) = points / (1.0 * height)

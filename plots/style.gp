@@ -37,7 +37,7 @@ of(i, heading_of_column) = column(1) == i ? column(heading_of_column) : NaN
 
 em = 1.0 * font_size
 text_width(text) = 0.58 * em * strlen(text)
-dot = 0.085 * em
+dot = 0.075 * em
 top = em * (1.3 * |heading| + 0.9)
 key_height = 0
 unset key

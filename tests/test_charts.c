@@ -79,7 +79,7 @@ TEST(every_kind_is_drawn_in_three_formats_and_its_script_works_alone) {
              pair += 2)
             assert_true(
                 sl_starts_with(read_text(keep_text(sl_format("run/charts/%s.%s", *name, pair[0]))), pair[1]));
-    expect_contains(read_text("run/index.html"), "src=\"data:image/svg+xml;base64,PD94bWwg");
+    expect_contains(read_text("run/index.html"), "src=\"data:image/svg+xml,<?xml");
     for (const char *const *pair =
              WORDS("lines", "time-total", "bars", "speedup-total", "parts", "breakdown", "spread", "spread",
                    "pairs", "published", "heatmap", "heatmap-cuda-swept", "table", "table-total");

@@ -97,6 +97,19 @@ TEST(parameters_go_down_and_transfers_across) {
     expect_contains(read_text("run/tables/outcomes.md"), "| cuda/naive, pinned | 0.25 |");
 }
 
+TEST(many_variants_go_down_in_order_of_speed) {
+    cJSON *cases = json_of("[{'variant': 'serial/broken', 'status': 'failed', 'reason': 'it crashed'}]");
+    for (int i = 0; i < 30; i++)
+        cJSON_AddItemToArray(
+            cases,
+            sl_json_copy(json_of(keep_text(sl_format("{'variant': 'serial/s%d', 's': %d}", i, 30 - i)))));
+    make_up_run("run", NULL, NULL, cases);
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/total.md");
+    expect_contains(table, "|:--|--:|\n| serial/s29 | **1.000 s** (30.0×) |\n| serial/s28 |");
+    expect_contains(table, "| serial/s0 | 30.00 s |\n| serial/broken | failed");
+}
+
 TEST(the_look_changes_without_measuring) {
     make_usual_run("run", NULL);
     const char *record = read_text("run/run.json");
@@ -258,6 +271,7 @@ int main(void) {
         IN_SCRATCH(a_repeated_reason_is_said_once),
         IN_SCRATCH(sweeps_get_tables_of_their_own),
         IN_SCRATCH(parameters_go_down_and_transfers_across),
+        IN_SCRATCH(many_variants_go_down_in_order_of_speed),
         IN_SCRATCH(the_look_changes_without_measuring),
         IN_SCRATCH(runs_stand_side_by_side),
         IN_SCRATCH(awkward_text_stays_text_in_the_page_and_the_data),

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "cli/targets.h"
 #include "record/folder.h"
-#include "report/look.h"
+#include "report/published.h"
 #include "run/interrupt.h"
 #include "spec/selectors.h"
 
@@ -27,7 +27,7 @@ static bool add_run(stock *all, const char *folder, sl_error *error) {
         return false;
     all->runs = sl_resize(all->runs, all->count + 1, sizeof(sl_run *));
     all->runs[all->count++] = run;
-    return true;
+    return sl_check_published(run->head, error) || sl_error_within(error, "%s/run.json", folder);
 }
 
 static bool add_operand(stock *all, const char *typed, sl_error *error) {

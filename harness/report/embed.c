@@ -16,10 +16,9 @@ typedef struct {
     size_t bytes;
 } gallery;
 
-static void put_image(FILE *file, const char *type, const char *bytes, size_t length,
-                      const char *description) {
+static void put_png(FILE *file, const char *bytes, size_t length, const char *description) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    sl_html(file, "<img alt=\"%s\" src=\"data:image/%s;base64,", description, type);
+    sl_html(file, "<img alt=\"%s\" src=\"data:image/png;base64,", description);
     for (size_t at = 0; at < length; at += 3) {
         uint32_t bits = 0;
         for (size_t i = 0; i < 3; i++)
@@ -40,16 +39,24 @@ static size_t needless_length(const char *at) {
     return sl_starts_with(at, defaults) ? strlen(defaults) - 1 : *at == '\t';
 }
 
+// As text, which is a quarter shorter than base64. Within tags, single quotes do for double ones.
 void sl_embed_svg(FILE *file, const char *svg, const char *description) {
-    SL_AUTO char *lean = sl_allocate(strlen(svg) + 1, 1);
-    size_t length = 0;
-    while (*svg) {
+    sl_html(file, "<img alt=\"%s\" src=\"data:image/svg+xml,", description);
+    for (bool in_tag = false; *svg;) {
         size_t needless = needless_length(svg);
-        if (!needless)
-            lean[length++] = *svg++;
         svg += needless;
+        if (needless)
+            continue;
+        in_tag = *svg == '<' || (in_tag && *svg != '>');
+        if (in_tag && *svg == '"')
+            fputc('\'', file);
+        else if (strchr("\"%#&", *svg))
+            fprintf(file, "%%%02X", *svg);
+        else
+            fputc(*svg == '\n' ? ' ' : *svg, file);
+        svg++;
     }
-    put_image(file, "svg+xml", lean, length, description);
+    fputs("\">", file);
 }
 
 static void put_picture(gallery *shown, const sl_view *view, const sl_row *row, const cJSON *picture) {
@@ -61,7 +68,7 @@ static void put_picture(gallery *shown, const sl_view *view, const sl_row *row, 
         sl_map_number(&shown->seen, sl_show_hash(sl_hash(0, bytes, length)).text) != before)
         return;
     fputs(before ? "<figure>" : "<h2>Pictures</h2>\n<div class=pictures>\n<figure>", shown->file);
-    put_image(shown->file, "png", bytes, length, caption);
+    put_png(shown->file, bytes, length, caption);
     sl_html(shown->file, "<figcaption>%s (%s)</figcaption></figure>\n", caption,
             sl_problem_label(view, row->problem));
     shown->bytes += length;

@@ -101,6 +101,18 @@ static bool has_asides(const sl_table *table, const sl_line *line) {
     return found;
 }
 
+// A narrow table has room for the asides beside their figures, in columns of their own.
+static bool asides_beside(const sl_table *table) {
+    return table->columns - table->keys <= 2;
+}
+
+static void put_aside(FILE *file, const char *before, const sl_cell *cell) {
+    fputs(before, file);
+    fputs(cell->aside ? "{\\scriptsize(" : "", file);
+    put_text(file, cell->aside);
+    fputs(cell->aside ? ")}" : "", file);
+}
+
 static void put_line(FILE *file, const sl_table *table, const sl_line *line) {
     for (size_t column = 0; column < table->columns; column++) {
         const sl_cell *cell = &line->cells[column];
@@ -113,16 +125,12 @@ static void put_line(FILE *file, const sl_table *table, const sl_line *line) {
         fputs(cell->best ? "}" : "", file);
         if (cell->mark)
             fprintf(file, "\\rlap{\\textsuperscript{%c}}", cell->mark);
+        if (asides_beside(table) && sl_column_width(table, column, true))
+            put_aside(file, " & ", cell);
     }
-    if (has_asides(table, line)) {
-        fputs(" \\\\[-0.4ex]\n", file);
-        for (size_t column = 0; column < table->columns; column++) {
-            fputs(column ? " & " : "    ", file);
-            fputs(line->cells[column].aside ? "{\\scriptsize(" : "", file);
-            put_text(file, line->cells[column].aside);
-            fputs(line->cells[column].aside ? ")}" : "", file);
-        }
-    }
+    for (size_t column = 0; column < table->columns && !asides_beside(table) && has_asides(table, line);
+         column++)
+        put_aside(file, column ? " & " : " \\\\[-0.4ex]\n    ", &line->cells[column]);
     fputs(" \\\\\n", file);
 }
 
@@ -138,7 +146,10 @@ static void put_note(FILE *file, char mark, const char *text) {
 static const sl_line *put_tabular(FILE *file, const sl_table *table, const sl_line *line) {
     fputs("  \\sbox0{\\begin{tabular}{", file);
     for (size_t column = 0; column < table->columns; column++)
-        fputc(column < table->keys ? 'l' : 'r', file);
+        fputs(column < table->keys                                           ? "l"
+              : asides_beside(table) && sl_column_width(table, column, true) ? "r@{\\ \\ }l"
+                                                                             : "r",
+              file);
     fputs("}\n    \\toprule\n", file);
     put_line(file, table, table->head);
     fputs("    \\midrule\n", file);

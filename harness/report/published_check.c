@@ -147,6 +147,8 @@ static bool check_all(const cJSON *published, const cJSON *plan, sl_error *error
         return false;
     if (!sl_text(published, "source"))
         return sl_bad_input(error, "needs a \"source\": the paper and its table");
+    if (sl_get(published, "rows") && !sl_first(sl_get(published, "columns")))
+        return sl_bad_input(error, "has \"rows\", and so needs \"columns\"");
     return check_one(published, "machine", check_text, plan, error) &&
            check_one(published, "measure", check_measure, plan, error) &&
            check_each(published, "columns", check_column, plan, error) &&

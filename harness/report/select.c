@@ -158,8 +158,5 @@ const sl_row *sl_fastest(sl_rows rows, const char *column) {
 }
 
 bool sl_tied(const sl_row *a, const sl_row *b, const char *column) {
-    sl_estimate x = sl_row_figure(a, column), y = sl_row_figure(b, column);
-    // Without an interval, fmin and fmax leave the figure itself.
-    bool overlap = fmin(x.lo, x.value) <= fmax(y.hi, y.value) && fmin(y.lo, y.value) <= fmax(x.hi, x.value);
-    return overlap || (!isnan(x.value) && sl_same(sl_show_time(x).text, sl_show_time(y).text));
+    return sl_times_tie(sl_row_figure(a, column), sl_row_figure(b, column));
 }

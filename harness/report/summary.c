@@ -12,11 +12,11 @@ static const char *label_of(const sl_view *view, const sl_row *row) {
     return sl_join(view->pool, series->label, " with ", sl_show_fields(view->pool, row, series->knobs));
 }
 
-static const char *tell_winner(const sl_view *view, const char *column) {
+static const char *tell_winner(const sl_view *view, size_t problem, const char *column) {
     sl_pool *pool = view->pool;
-    sl_rows rows = sl_best_rows(view, view->focus, column);
-    const sl_row *best = sl_fastest(view->problems.at[view->focus], column);
-    const sl_row *base = sl_view_best(view, view->focus, view->baseline, column);
+    sl_rows rows = sl_best_rows(view, problem, column);
+    const sl_row *best = sl_fastest(view->problems.at[problem], column);
+    const sl_row *base = sl_view_best(view, problem, view->baseline, column);
     const char *figures = sl_pool_format(pool, "%s", sl_show_time(sl_row_figure(best, column)).text),
                *ties = "";
     if (rows.count == 1)
@@ -110,6 +110,19 @@ static void add_limit(const sl_view *view, cJSON *sentences) {
                     sl_pool_format(view->pool, "At this size the cost of a launch limits %s.", label));
 }
 
+// Slow variants may have stopped short of it.
+static void add_largest(const sl_view *view, cJSON *sentences) {
+    const sl_row *largest = view->problems.at[view->focus].at[0];
+    SL_EACH_ROW (row, view->rows)
+        if (row->ok && sl_is_larger(row, largest))
+            largest = row;
+    if (largest->problem != view->focus)
+        sl_add_once(sentences,
+                    sl_pool_format(view->pool, "At %s, where fewer variants ran, by total time, %s.",
+                                   sl_problem_label(view, largest->problem),
+                                   tell_winner(view, largest->problem, "total_s")));
+}
+
 const cJSON *sl_summary(const sl_view *view) {
     sl_pool *pool = view->pool;
     cJSON *sentences = sl_pool_json(pool, cJSON_CreateArray());
@@ -119,11 +132,12 @@ const cJSON *sl_summary(const sl_view *view) {
     if (view->baseline) {
         sl_add_once(sentences,
                     sl_pool_format(pool, "At %s, by total time, %s.", sl_problem_label(view, view->focus),
-                                   tell_winner(view, "total_s")));
+                                   tell_winner(view, view->focus, "total_s")));
         if (view->copies)
-            sl_add_once(sentences,
-                        sl_pool_format(pool, "With the data in place, %s.", tell_winner(view, "compute_s")));
+            sl_add_once(sentences, sl_pool_format(pool, "With the data in place, %s.",
+                                                  tell_winner(view, view->focus, "compute_s")));
         add_limit(view, sentences);
+        add_largest(view, sentences);
         if (view->run_count == 1)
             add_overtaking(view, sentences);
         add_sweeps(view, sentences);

@@ -78,6 +78,25 @@ void sl_part_heading(sl_pool *pool, const char *text, const char *lines[2]) {
     lines[1] = part ? part + 1 + (*part == ',') : text;
 }
 
+static double last_time(const sl_table *table, const sl_line *line) {
+    double time = line->cells[table->columns - 1].time.value;
+    return time > 0 ? time : INFINITY;
+}
+
+void sl_table_rank(sl_table *table) {
+    sl_line *rest = table->head->next;
+    table->head->next = NULL;
+    for (sl_line *line; (line = rest);) {
+        sl_line *before = table->head;
+        while (before->next && last_time(table, before->next) <= last_time(table, line))
+            before = before->next;
+        rest = line->next;
+        line->next = before->next;
+        before->next = line;
+        table->last = line->next ? table->last : line;
+    }
+}
+
 size_t sl_column_width(const sl_table *table, size_t column, bool of_asides) {
     size_t widest = 0;
     for (const sl_line *line = table->head->next; line; line = line->next) {
@@ -117,12 +136,25 @@ void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char 
         sl_cell_note(table, cell, sl_why_no_figure(table->pool, row));
         return;
     }
+    cell->time = time;
     sl_cell_set(table, cell, sl_show_time(time).text);
     if (!isnan(time.lo))
         cell->detail = sl_pool_format(table->pool, "95%% interval: %s to %s", sl_show_seconds(time.lo).text,
                                       sl_show_seconds(time.hi).text);
     if (sl_text(row->cells, "note"))
         sl_cell_note(table, cell, sl_text(row->cells, "note"));
+}
+
+void sl_mark_best(sl_cell *cells, size_t count) {
+    const sl_cell *best = NULL;
+    size_t timed = 0;
+    for (const sl_cell *cell = cells; cell < cells + count; cell++) {
+        timed += cell->time.value > 0;
+        if (cell->time.value > 0 && (!best || cell->time.value < best->time.value))
+            best = cell;
+    }
+    for (size_t i = 0; i < count && best && timed > 1; i++)
+        cells[i].best = cells[i].time.value > 0 && sl_times_tie(cells[i].time, best->time);
 }
 
 void sl_cells_of_fields(sl_table *table, sl_cell *cells, const sl_row *row, sl_fields fields) {

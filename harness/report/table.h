@@ -12,6 +12,7 @@ typedef struct {
     const char *detail; // for a pointer that rests on it
     char mark;          // its footnote's letter, or 0
     bool best;
+    sl_estimate time; // behind the text; its value is above 0 only if there is one
 } sl_cell;
 
 typedef struct sl_line {
@@ -43,12 +44,14 @@ void sl_table_prune(sl_table *table);
 void sl_table_transpose(sl_table *table, const char *corner);
 // A heading in two lines, parted at a comma, a slash or a space; the first is empty if it has no such place.
 void sl_part_heading(sl_pool *pool, const char *text, const char *lines[2]);
+void sl_table_rank(sl_table *table); // by the times of the last column; lines without one go last
 size_t sl_column_width(const sl_table *table, size_t column, bool of_asides);
 
 void sl_cell_set(sl_table *table, sl_cell *cell, const char *text);  // copies it; "" leaves the cell blank
 void sl_cell_note(sl_table *table, sl_cell *cell, const char *note); // equal notes share a letter
 // The row's time, or else a dash and a footnote that says why there is none.
 void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char *column);
+void sl_mark_best(sl_cell *cells, size_t count); // the fastest of several times, and those tied with it
 void sl_cells_of_fields(sl_table *table, sl_cell *cells, const sl_row *row,
                         sl_fields fields); // their names, for NULL
 const char *sl_why_no_figure(sl_pool *pool, const sl_row *row);

@@ -9,8 +9,6 @@ void sl_add_sweep_tables(const sl_view *view, sl_table **list);
 void sl_add_detail_tables(const sl_view *view, sl_table **list);
 void sl_add_published_table(const sl_view *view, sl_table **list);
 
-// Marks the fastest of a line's rows, and those tied with it. `rows` may hold NULL.
-void sl_mark_best(sl_cell *cells, const sl_row *const *rows, size_t count, const char *column);
 // The clock by which a series' knobs are judged: threads and ranks by the total, a kernel's by its own time.
 const char *sl_sweep_clock(const sl_series *series);
 // The variants of the back end that has most, at the largest problem that they all solved; none if too few.

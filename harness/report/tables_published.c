@@ -53,28 +53,18 @@ static void add_our_line(const sl_view *view, sl_table *table, const cJSON *line
     sl_cell_set(table, cells - 1, sl_text(ours, "label"));
     const cJSON *place = sl_pattern_with(view->pool, line, ours),
                 *seconds = sl_first(sl_get(line, "seconds"));
-    // The columns may differ in their measures, so the best is found among rows that hold each one's figure.
-    sl_row *timed = sl_pool_array(view->pool, table->columns, sizeof *timed);
-    const sl_row **rows = sl_pool_array(view->pool, table->columns, sizeof(sl_row *));
     size_t count = 0;
     SL_EACH (column, columns) {
         const cJSON *pattern = sl_pattern_with(view->pool, place, column);
         const sl_row *row = sl_find_case(view, pattern);
-        sl_estimate time = sl_row_figure(row, sl_pattern_measure(view, pattern));
         if (row || cJSON_IsNumber(seconds))
             sl_cell_time(table, &cells[count], row, sl_pattern_measure(view, pattern));
-        cJSON *figure = sl_pool_json(view->pool, cJSON_CreateObject());
-        sl_set_number(figure, "time_s", time.value);
-        sl_set_number(figure, "time_lo_s", time.lo);
-        sl_set_number(figure, "time_hi_s", time.hi);
-        timed[count] = (sl_row){.cells = figure, .ok = true};
-        rows[count] = &timed[count];
-        if (count > 0)
-            set_speedup(table, &cells[count], sl_row_figure(rows[0], "time_s"), time);
+        if (count > 0 && cells[0].time.value > 0 && cells[count].time.value > 0)
+            set_speedup(table, &cells[count], cells[0].time, cells[count].time);
         count++;
         seconds = seconds ? seconds->next : NULL;
     }
-    sl_mark_best(cells, rows, count, "time_s");
+    sl_mark_best(cells, count);
 }
 
 static void explain(const sl_view *view, sl_table *table, const cJSON *published) {

@@ -6,19 +6,6 @@
 
 enum { MOST_ACROSS = 14, MOST_VALUES_LISTED = 4 };
 
-void sl_mark_best(sl_cell *cells, const sl_row *const *rows, size_t count, const char *column) {
-    const sl_row *best = NULL;
-    size_t timed = 0;
-    for (size_t i = 0; i < count; i++) {
-        double time = sl_row_figure(rows[i], column).value;
-        timed += !isnan(time);
-        if (!isnan(time) && !(time >= sl_row_figure(best, column).value))
-            best = rows[i];
-    }
-    for (size_t i = 0; i < count && timed > 1; i++)
-        cells[i].best = sl_tied(rows[i], best, column);
-}
-
 // The one reason for which all of a series was skipped, if others ran. A remark then stands for its column.
 static const char *absence(const sl_view *view, const sl_series *series) {
     const char *reason = sl_text(series->rows.at[0]->cells, "reason");
@@ -92,13 +79,13 @@ static void add_line(const sl_view *view, sl_table *table, size_t problem, const
     sl_cell *cells = sl_table_line(table);
     sl_cells_of_fields(table, cells, view->problems.at[problem].at[0], view->keys);
     cells += table->keys;
-    const sl_row **rows = sl_pool_array(view->pool, view->series_count, sizeof(sl_row *));
+
     const sl_row *base = sl_view_best(view, problem, view->baseline, column);
     for (size_t i = 0; i < view->series_count; i++) {
         const sl_series *series = &view->series[i];
         if (table->head->cells[table->keys + i].text == NULL)
             continue;
-        const sl_row *row = rows[i] = sl_fastest(sl_view_cell(view, problem, series), column);
+        const sl_row *row = sl_fastest(sl_view_cell(view, problem, series), column);
         sl_cell_time(table, &cells[i], row, column);
         if (!row || !row->ok)
             continue;
@@ -108,7 +95,7 @@ static void add_line(const sl_view *view, sl_table *table, size_t problem, const
                     sl_show_fields(view->pool, row, series->told));
         cells[i].aside = *aside ? aside : NULL;
     }
-    sl_mark_best(cells, rows, view->series_count, column);
+    sl_mark_best(cells, view->series_count);
 }
 
 static void add_table(const sl_view *view, sl_table **list, const char *name, const char *meaning) {
@@ -141,6 +128,8 @@ static void add_table(const sl_view *view, sl_table **list, const char *name, co
                                        table->legend, turned ? "column" : "row");
     if (turned)
         sl_table_transpose(table, "variant");
+    if (turned && across > MOST_ACROSS)
+        sl_table_rank(table);
     remark_on_absences(view, table);
     remark_on_settings(view, table);
     table->printed = true;

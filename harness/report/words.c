@@ -69,6 +69,12 @@ sl_estimate sl_quotient(sl_estimate above, sl_estimate below) {
     return (sl_estimate){above.value / below.value, above.lo / below.hi, above.hi / below.lo};
 }
 
+bool sl_times_tie(sl_estimate a, sl_estimate b) {
+    // Without an interval, fmin and fmax leave the figure itself.
+    bool overlap = fmin(a.lo, a.value) <= fmax(b.hi, b.value) && fmin(b.lo, b.value) <= fmax(a.hi, a.value);
+    return overlap || (!isnan(a.value) && sl_same(sl_show_time(a).text, sl_show_time(b).text));
+}
+
 uint32_t sl_next_character(const char **text) {
     uint32_t code = (unsigned char)*(*text)++;
     if (code < 0x80)

@@ -17,6 +17,9 @@ sl_estimate sl_exactly(double value); // without an interval
 // The interval spans every quotient of the two intervals.
 sl_estimate sl_quotient(sl_estimate above, sl_estimate below);
 
+// Whether the intervals overlap, or the two read the same.
+bool sl_times_tie(sl_estimate a, sl_estimate b);
+
 // Steps over one character of UTF-8. Control characters read as spaces, and broken bytes as U+FFFD.
 uint32_t sl_next_character(const char **text);
 size_t sl_text_width(const char *text); // in characters; 0 for NULL
