@@ -107,7 +107,7 @@ static const char *find_hidden_fault(const char *text, const char *end, const ch
 static const cJSON *find_repeat(const cJSON *value, size_t *strings) {
     sl_map seen = {0};
     const cJSON *repeat = NULL;
-    for (const cJSON *item = value->child; item && !repeat; item = item->next) {
+    for (const cJSON *item = sl_first(value); item && !repeat; item = item->next) {
         size_t known = seen.count;
         if (item->string && sl_map_number(&seen, item->string) != known) {
             repeat = item;
