@@ -1,5 +1,4 @@
 // speedlab apply
-#include "api/speedlab_image.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -27,10 +26,10 @@ static bool check_output(const errand *task, sl_error *error) {
     const char *path = task->output, *dot = strrchr(path, '.');
     if (!sl_flag(task->algorithm, "saves"))
         return sl_bad_input(error, "%s has no result to write; leave out -o", task->name);
-    const char *endings = sl_text_or(task->algorithm, "endings", SL_IMAGE_ENDINGS ",mtx,txt");
+    const char *endings = sl_text(task->algorithm, "endings");
     if (sl_is_folder(path))
         return sl_bad_input(error, "%s is a folder; give -o the name of a file", path);
-    if (!dot || !sl_in_list(dot + 1, endings))
+    if (endings && (!dot || !sl_in_list(dot + 1, endings)))
         return sl_bad_input(error, "cannot tell the format of %s; end its name in one of %s", path, endings);
     SL_AUTO char *folder = sl_folder_of(path);
     SL_AUTO char *inside = sl_path_from(folder, ".");
