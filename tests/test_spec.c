@@ -192,13 +192,14 @@ TEST(a_spec_past_a_limit_is_refused_in_little_memory) {
         {repeated("", "[", 100000, ""), "line 1, column 33", "32 deep"},
         {repeated("{\"sizes\": [", "1,", 2000000, "1]}"), "over the limit", "4.00 MB"},
         {repeated("{\"sizes\": [", "1,", 1900000, "1]}"), "sizes", "more than 100000 values"},
+        {repeated("{\"labels\": {", "\"a\": 1,", 2000, "}}"), "line 1", "more than 1000 keys"},
         {SPEC("\"sizes\": \"1:1e12\""), "sizes", "use a larger step"},
         {SPEC("\"sizes\": \"1:1000\", \"threads\": \"1:1000\""), "more than 100000 cases", "split"},
         {repeated("{\"algorithm\": \"matadd\", \"cases\": [", "{\"size\": \"1:99999\"},", 100000, "{}]}"),
-         "more than 400000 values", "split"},
+         "more than 200000 values", "split"},
         {repeated("{\"algorithm\": \"faulty\", \"cases\": [",
                   "{\"params\": {\"microseconds\": \"1:99999\"}},", 10000, "{}]}"),
-         "more than 400000 values", "split"},
+         "more than 200000 values", "split"},
     };
     for (size_t i = 0; i < SL_LENGTH(refusals); i++) {
         write_text("big.json", refusals[i].typed);

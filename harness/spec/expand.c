@@ -32,6 +32,7 @@ typedef struct {
 
     const cJSON *layer; // the element of `cases` in hand, if any
     const cJSON *variants;
+    cJSON *usual_variants; // those of the layers that name none
     factor factors[MOST_FACTORS];
     int factor_count;
 } expansion;
@@ -120,10 +121,10 @@ static bool add_params(expansion *self, sl_error *error) {
     return true;
 }
 
-static const cJSON *choose_variants(expansion *self, sl_error *error) {
+static cJSON *choose_variants(expansion *self, sl_error *error) {
     const cJSON *all = sl_get(self->algorithm, "variants"), *selectors = setting(self, "backends");
     SL_AUTO_JSON cJSON *names = cJSON_CreateArray();
-    cJSON *chosen = (cJSON *)own(self, cJSON_CreateArray());
+    SL_AUTO_JSON cJSON *chosen = cJSON_CreateArray();
     const cJSON *selector = sl_first(selectors);
     do {
         if (selector && !sl_check_selector(selector->valuestring, all, error)) {
@@ -146,7 +147,7 @@ static const cJSON *choose_variants(expansion *self, sl_error *error) {
             sl_add_once(self->warnings, warning);
         }
     } while (selector && (selector = selector->next));
-    return chosen;
+    return sl_take(&chosen);
 }
 
 static void add_axes(expansion *self, const cJSON *variant) {
@@ -236,7 +237,10 @@ static double count_cases(expansion *self) {
 static bool expand_layer(expansion *self, sl_error *error) {
     self->factor_count = 0;
     SL_AUTO_JSON cJSON *owned = self->owned = cJSON_CreateArray();
-    self->variants = choose_variants(self, error);
+    bool names_its_own = sl_get(self->layer, "backends");
+    if (!names_its_own && !self->usual_variants)
+        self->usual_variants = choose_variants(self, error);
+    self->variants = names_its_own ? own(self, choose_variants(self, error)) : self->usual_variants;
     if (!sl_first(self->variants))
         return self->variants != NULL;
     if (!add_sources(self, error) || !add_params(self, error))
@@ -268,6 +272,7 @@ cJSON *sl_expand(const sl_spec *spec, const cJSON *algorithm, const cJSON *only,
         while (expanded && self.layer && (self.layer = self.layer->next));
     }
     sl_map_free(&self.paths);
+    cJSON_Delete(self.usual_variants);
     SL_EACH (key, unused) {
         SL_AUTO char *warning =
             sl_format("\"%s\" has no effect, because no chosen variant uses it; `speedlab list %s` "

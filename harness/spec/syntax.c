@@ -10,7 +10,7 @@
 #include <iconv.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 32 };
+enum { DEEPEST_NESTING = 32, MOST_KEYS = 1000 };
 
 // cJSON stops at the fault or a byte past it.
 static const char *find_near(const char *text, const char **at, const char *const *signs) {
@@ -82,12 +82,16 @@ static const char *end_of_string(const char *at) {
 
 // Looks before `end` for what cJSON takes without a word, or blames on a later place.
 static const char *find_hidden_fault(const char *text, const char *end, const char **at) {
-    int depth = 0;
+    int depth = 0, keys[DEEPEST_NESTING + 1] = {0};
     for (*at = text; *at <= end && **at; ++*at) {
         const char *here = *at;
         depth += (*here == '[' || *here == '{') - (*here == ']' || *here == '}');
         if (depth > DEEPEST_NESTING)
             return "brackets are nested more than 32 deep, which is the limit";
+        if (*here == '{' && depth >= 0)
+            keys[depth] = 0;
+        if (*here == ':' && depth >= 0 && ++keys[depth] > MOST_KEYS)
+            return "this object has more than 1000 keys, which is the limit";
         if (*here == '"' && here < end) {
             const char *closer = end_of_string(here);
             if (*closer != '"')

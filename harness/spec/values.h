@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "spec/keys.h"
 
-enum { SL_MOST_CASES = 100000, SL_MOST_VALUES = 400000 };
+enum { SL_MOST_CASES = 100000, SL_MOST_VALUES = 200000 };
 
 // For a list key, always an array, with its ranges written out. Parsing a parsed value changes nothing.
 cJSON *sl_parse_value(const sl_key *key, const cJSON *typed, sl_error *error);
