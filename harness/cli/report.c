@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "cli/targets.h"
+#include "record/csv.h"
 #include "record/folder.h"
 #include "report/published.h"
 #include "run/interrupt.h"
@@ -99,7 +100,9 @@ static bool draw(const stock *all, const char *group, const char *folder, cJSON 
     if (lock < 0)
         return false;
     sl_report *report = sl_report_new(runs, count, look);
-    bool written = sl_report_write(report, folder, error);
+    // A run that was killed outright has only its record.
+    bool written =
+        (!in_place || sl_write_csv_files(runs[0], error)) && sl_report_write(report, folder, error);
     close(lock);
     if (written && index)
         sl_index_add(index, report, strrchr(folder, '/') + 1);

@@ -163,10 +163,7 @@ double sl_position(const sl_view *view, const sl_row *row, const char *field) {
     double number = sl_field_number(row, field);
     if (!sl_same(field, "size") || strchr(sl_text_or(row->fields, field, ""), 'x'))
         return number;
-    for (size_t problem = 0; problem < view->problems.count; problem++)
-        if (strchr(sl_text_or(view->problems.at[problem].at[0]->fields, field, ""), 'x'))
-            return pow(number, sl_number_or(view->algorithm, "dimensions", 1));
-    return number;
+    return view->has_shapes ? pow(number, sl_number_or(view->algorithm, "dimensions", 1)) : number;
 }
 
 void sl_chart_axis_at(sl_chart *chart, sl_rows rows, const char *field) {

@@ -46,7 +46,7 @@ static void add_curve(const sl_view *view, sl_chart **list, const char *knob) {
             clock = sl_sweep_clock(series);
             chart = sl_chart_new(list, view, sl_pool_format(pool, "sweep %s", knob), "lines",
                                  sl_pool_format(pool, "time against the %s, at %s", knob,
-                                                sl_problem_label(view, rows.at[0]->problem)),
+                                                sl_problem_label(view, values.at[0].at[0]->problem)),
                                  SL_FIELDS("x", "y", "lo", "hi"));
         }
         sl_chart_series(chart, series);
@@ -129,6 +129,6 @@ void sl_add_sweep_charts(const sl_view *view, sl_chart **list) {
         add_curve(view, list, *knobs);
     int maps = 0;
     SL_EACH_SERIES (series, view)
-        if (sl_fields_count(series->knobs) > 1 && maps < MOST_MAPS)
+        if (series->knobs && series->knobs[1] && maps < MOST_MAPS)
             maps += add_map(view, list, series);
 }

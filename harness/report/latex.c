@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LINES_ON_A_PAGE = 36 };
+enum { LINES_ON_A_PAGE = 36, NARROW_COLUMNS = 2 };
 
 static const char *command_for(uint32_t code) {
     static const struct {
@@ -103,7 +103,7 @@ static bool has_asides(const sl_table *table, const sl_line *line) {
 
 // A narrow table has room for the asides beside their figures, in columns of their own.
 static bool asides_beside(const sl_table *table) {
-    return table->columns - table->keys <= 2;
+    return table->columns - table->keys <= NARROW_COLUMNS;
 }
 
 static void put_aside(FILE *file, const char *before, const sl_cell *cell) {
@@ -125,7 +125,7 @@ static void put_line(FILE *file, const sl_table *table, const sl_line *line) {
         fputs(cell->best ? "}" : "", file);
         if (cell->mark)
             fprintf(file, "\\rlap{\\textsuperscript{%c}}", cell->mark);
-        if (asides_beside(table) && sl_column_width(table, column, true))
+        if (asides_beside(table) && column >= table->keys)
             put_aside(file, " & ", cell);
     }
     for (size_t column = 0; column < table->columns && !asides_beside(table) && has_asides(table, line);
@@ -146,17 +146,14 @@ static void put_note(FILE *file, char mark, const char *text) {
 static const sl_line *put_tabular(FILE *file, const sl_table *table, const sl_line *line) {
     fputs("  \\sbox0{\\begin{tabular}{", file);
     for (size_t column = 0; column < table->columns; column++)
-        fputs(column < table->keys                                           ? "l"
-              : asides_beside(table) && sl_column_width(table, column, true) ? "r@{\\ \\ }l"
-                                                                             : "r",
-              file);
+        fputs(column < table->keys ? "l" : asides_beside(table) ? "r@{\\ \\ }l" : "r", file);
     fputs("}\n    \\toprule\n", file);
     put_line(file, table, table->head);
     fputs("    \\midrule\n", file);
     for (int used = 0; line && used < LINES_ON_A_PAGE; line = line->next) {
         fputs(line->parted && used ? "    \\addlinespace\n" : "", file);
         put_line(file, table, line);
-        used += 1 + has_asides(table, line);
+        used += 1 + (has_asides(table, line) && !asides_beside(table));
     }
     fputs("    \\bottomrule\n  \\end{tabular}}%\n"
           "  "

@@ -25,9 +25,11 @@ typedef struct {
     size_t count;
 } sl_groups;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is a name that is being declared
 #define SL_EACH_ROW(row, rows)                                                                               \
     for (sl_row **row##_at = (rows).at, *row; row##_at != (rows).at + (rows).count && (row = *row##_at);     \
          row##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Names of fields; the last is NULL.
 typedef const char *const *sl_fields;

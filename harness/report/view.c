@@ -64,6 +64,7 @@ static sl_row *make_row(sl_view *view, size_t run, const sl_result *result) {
     sl_merge(row->fields, sl_get(result->point, "defines"));
     sl_set_text(row->fields, "@variant", row->variant);
     sl_set_text(row->fields, "@run", view->run_count > 1 ? view->run_labels[run] : NULL);
+    view->has_shapes |= strchr(sl_text_or(row->fields, "size", ""), 'x') != NULL;
     view->copies |= row->ok && sl_get(row->cells, "upload_s");
     return row;
 }

@@ -33,11 +33,14 @@ typedef struct {
     const sl_series *baseline; // NULL if nothing ran
     size_t focus;              // the largest of the problems on which most series ran
     bool copies;               // some case moves its data, so that its total and compute times differ
+    bool has_shapes;           // some size is WxH, not one number
     sl_rows *cells;
 } sl_view;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is a name that is being declared
 #define SL_EACH_SERIES(each, view)                                                                           \
     for (const sl_series *each = (view)->series; each < (view)->series + (view)->series_count; each++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The runs and the spec must outlive the pool.
 sl_view *sl_view_new(sl_pool *pool, const sl_run *const *runs, size_t count, const cJSON *spec);
