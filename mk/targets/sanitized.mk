@@ -1,10 +1,11 @@
-# `make test-sanitized`: the tests under AddressSanitizer and UBSan, in a build of their own, without CUDA.
+# `make test-sanitized`: the tests under AddressSanitizer and UBSan, in a build of their own.
+# CUDA and OpenACC are left out: code for a GPU cannot be linked with the sanitizers.
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 .PHONY: test-sanitized run-sanitized-tests
 test-sanitized:
-	@$(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' WITHOUT='$(sort cuda $(WITHOUT))' \
+	@$(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' WITHOUT='$(sort cuda openacc $(WITHOUT))' \
 	  VECTORS= run-sanitized-tests
 
 run-sanitized-tests: test-programs
