@@ -26,7 +26,7 @@ sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, d
     // Tiles come straight from the bus, and may be computed while they are still in cache.
     double held = fmin(sl_number(plan, "data_bytes"), sl_number(result->point, "gpu_memory"));
     bool cached = held <= units * sl_number(ceilings, "cache_bytes");
-    double gbps = sl_number(ceilings, cached ? "cache_gbps" : "memory_gbps");
+    double gbps = fmax(sl_number(ceilings, "memory_gbps"), cached ? sl_number(ceilings, "cache_gbps") : NAN);
     double gflops = sl_number(ceilings, sl_word_of("%s_gflops", sl_text_or(plan, "arithmetic", "f32")).text);
     double moving = 1e-9 * bytes / (units * gbps),
            computing = flops > 0 ? 1e-9 * flops / (units * gflops) : 0;

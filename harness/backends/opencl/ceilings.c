@@ -3,13 +3,7 @@
 
 #include "backends/opencl/launches.h"
 
-enum {
-    TRIES = 6,
-    LARGEST_COPY = 1 << 30,
-    BUS_COPY = 128 << 20,
-    CACHED_COPY = 2 << 20,
-    FLOPS_A_TURN = 2 * 256
-};
+enum { TRIES = 6, LARGEST_COPY = 1 << 30, BUS_COPY = 128 << 20, FLOPS_A_TURN = 2 * 256 };
 
 // Drivers report the first cache and leave out the large last one, so anything up to this may be in cache.
 static const double LARGEST_LIKELY_CACHE = 128e6;
@@ -96,8 +90,6 @@ static void measure(const sl_call *call, int64_t bytes, const cJSON *wanted, cJS
                                      0, NULL, NULL),
                  "filling a buffer");
     sl_set_number(ceilings, "memory_gbps", 2e-9 * (double)bytes / copy_seconds(call, bytes, 1));
-    int64_t cached = sl_min(bytes, sl_max(CACHED_COPY, (int64_t)sl_opencl_current()->cache_bytes / 2));
-    sl_set_number(ceilings, "cache_gbps", 2e-9 * (double)cached / copy_seconds(call, cached, 1));
     sl_set_number(ceilings, "launch_s", copy_seconds(call, 16, 100));
     if (sl_flag(wanted, "f32"))
         sl_set_number(ceilings, "f32_gflops", arithmetic_gflops(call, SL_FLOAT32));
