@@ -37,10 +37,12 @@ static __global__ void square_offsets(distance_map map) {
 }
 
 static const char *unsupported(const sl_call *call) {
-    return sl_min(call->width, call->height) < SHORTEST_SIDE ||
-                   sl_max(call->width, call->height) > LONGEST_SIDE
-               ? "NPP takes sides of 64 to 32767 pixels; use cuda/tuned for this size"
-               : NULL;
+    // NPP 13.0 reads or writes out of bounds at 64 x 12000, and its manual names no safe shape.
+    if (call->height > call->width)
+        return "NPP can crash on an image that is taller than it is wide; use cuda/tuned for this size";
+    if (call->height < SHORTEST_SIDE || call->width > LONGEST_SIDE)
+        return "NPP takes sides of 64 to 32767 pixels; use cuda/tuned for this size";
+    return NULL;
 }
 
 static size_t workspace(const sl_call *call) {

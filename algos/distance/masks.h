@@ -9,7 +9,8 @@
 #define THRESHOLD_PARAM                                                                                      \
     { "threshold", SL_NUMBER, "127.5", "grey levels above this are bright", 0, 255 }
 
-// The generated shape has no symmetry. Lengths are shares of the image's shorter side, from its centre.
+// No turn maps the generated shape onto itself. Lengths are shares of the image's shorter side, from its
+// centre.
 static inline double shape_radius(double angle) {
     return 0.16 + 0.04 * cos(2 * angle) + 0.03 * sin(3 * angle);
 }
