@@ -1,6 +1,13 @@
 // The bandwidth of reads, by the table's size and the stride, and of copies. Both checks are exact.
 #include "memory.h"
 
+// An odd number of 128-byte lines, if there is room: then the slices are aligned, and do not all compete for
+// one set of a cache.
+static int64_t span_of(int64_t words) {
+    int64_t line = 32, lines = words / SLICES / line;
+    return lines ? line * (lines - 1 + lines % 2) : sl_max(words / SLICES, 1);
+}
+
 static bool declare(sl_problem *problem) {
     memory_pattern *pattern = problem->settings;
     int64_t words = problem->width;
@@ -13,7 +20,7 @@ static bool declare(sl_problem *problem) {
     }
     pattern->visits = sl_divide_up(sl_max(sl_param_integer(problem, "reads"), words), SLICES);
     pattern->stride = sl_param_integer(problem, "stride");
-    pattern->span = sl_max(words / SLICES, 1);
+    pattern->span = span_of(words);
     for (int slice = 0; slice < SLICES; slice++)
         pattern->starts[slice] = words < SLICES ? slice % words : slice * pattern->span;
     problem->buffers[RESULT] = (sl_buffer){"the checksum", SL_OUTPUT, SL_UINT32, 1};
@@ -59,7 +66,7 @@ static const sl_param params[] = {
     {0}};
 
 SL_ALGORITHM(.summary = "Bandwidth of reads from each kind of memory, and of copies",
-             .size_help = "the table's 32-bit words", .dimensions = 1, .sizes = "8192,1048576,67108864",
+             .size_help = "the table's 32-bit words", .dimensions = 1, .sizes = "8192,1048576,134217728",
              .awkward = "sizes=1,2,31,4099 stride=0,1,33 reads=70001; sizes=100003 stride=2 reads=1; "
                         "sizes=1,100003 operation=copy",
              .params = params, .settings_size = sizeof(memory_pattern), .declare = declare, .fill = fill,

@@ -3,9 +3,11 @@
 #include "sumsq.h"
 
 static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
+    // Counted beforehand, as in the rung before, so that the compiler unrolls both loops alike.
+    int64_t turns = sl_divide_up(count - threadIdx.x, blockDim.x);
     uint64_t sum = 0;
-    for (int64_t i = threadIdx.x; i < count; i += blockDim.x)
-        sum += square(values[i]);
+    for (int64_t turn = 0; turn < turns; turn++)
+        sum += square(values[turn * blockDim.x + threadIdx.x]);
     add_to(total, sum);
 }
 
