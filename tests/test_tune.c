@@ -53,6 +53,14 @@ TEST(equal_configurations_are_tied) {
     ROW(read_csv("out/tune.csv"), "tile", "65536", "place", "first heat");
 }
 
+TEST(a_block_that_cannot_launch_stays_in_its_race) {
+    need_backend("cuda");
+    outcome result = SPEEDLAB("tune", "matadd", "--only", "cuda/naive", "--set", "sizes=64", "--set",
+                              "block_sizes=64,2048");
+    expect_status(result, 0);
+    expect_contains(result.out, ": 3 configurations, 1 skipped\n  winner");
+}
+
 TEST(a_wrong_answer_never_wins_and_fails_the_command) {
     outcome result = SPEEDLAB("tune", "valley", "--set", "tile=13,16", "--out", "out");
     expect_status(result, 1);
@@ -83,6 +91,7 @@ int main(void) {
         IN_SCRATCH(the_written_spec_runs_just_the_winners_from_anywhere),
         IN_SCRATCH(the_defines_of_a_users_source_are_searched),
         IN_SCRATCH(equal_configurations_are_tied),
+        IN_SCRATCH(a_block_that_cannot_launch_stays_in_its_race),
         IN_SCRATCH(a_wrong_answer_never_wins_and_fails_the_command),
         IN_SCRATCH(an_earlier_result_moves_to_history),
         IN_SCRATCH(nothing_to_tune_is_said_before_anything_runs),

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "record/case.h"
+#include "spec/keys.h"
 
 #include <stdlib.h>
 
@@ -34,8 +35,21 @@ cJSON *sl_without_configuration(const cJSON *point) {
 
 typedef struct {
     sl_race *races;
+    cJSON *unswept; // the axes that the spec leaves to the back ends
     sl_map numbers, entered;
 } draw;
+
+static cJSON *unswept_axes(const cJSON *spec) {
+    cJSON *axes = cJSON_CreateArray();
+    for (const sl_key *key = sl_keys; key->name; key++) {
+        bool given = sl_get(spec, key->name);
+        SL_EACH (layer, sl_get(spec, "cases"))
+            given = given || sl_get(layer, key->name);
+        if (key->axis && !given)
+            sl_add_once(axes, key->axis);
+    }
+    return axes;
+}
 
 static void enter(draw *all, const cJSON *plan, const char *backend) {
     SL_EACH (entry, sl_get(plan, "cases")) {
@@ -45,6 +59,9 @@ static void enter(draw *all, const cJSON *plan, const char *backend) {
             continue;
         sl_map_put(&all->entered, sl_text(entry, "id"), 0);
         SL_AUTO_JSON cJSON *shared = sl_without_configuration(point);
+        // A back end fills in its defaults, such as the transfer, only for the cases that it admits.
+        SL_EACH (axis, all->unswept)
+            sl_set(shared, axis->valuestring, NULL);
         sl_race *race = &all->races[sl_map_number(&all->numbers, sl_case_id(shared).text)];
         race->entrants = sl_resize(race->entrants, race->count + 1, sizeof *race->entrants);
         race->entrants[race->count++] = (sl_entrant){plan, entry, .seconds = NAN};
@@ -54,7 +71,8 @@ static void enter(draw *all, const cJSON *plan, const char *backend) {
 sl_race *sl_races_of(const cJSON *defaults, const cJSON *candidates, size_t *count) {
     int most =
         cJSON_GetArraySize(sl_get(defaults, "cases")) + cJSON_GetArraySize(sl_get(candidates, "cases"));
-    draw all = {sl_allocate((size_t)most, sizeof(sl_race))};
+    SL_AUTO_JSON cJSON *unswept = unswept_axes(sl_get(defaults, "spec"));
+    draw all = {sl_allocate((size_t)most, sizeof(sl_race)), unswept};
     for (const sl_backend_kind *kind = sl_backend_kinds; kind->name; kind++) {
         enter(&all, defaults, kind->name);
         enter(&all, candidates, kind->name);
