@@ -19,6 +19,7 @@ command -v apt-get >/dev/null || advise "This is not Debian or Ubuntu." "$wanted
 missing=
 for package in $wanted; do
     # Alternatives are written a|b: any will do, and the first is installed.
+    # shellcheck disable=SC2016 # dpkg-query expands this
     echo "$package" | tr '|' '\n' | xargs dpkg-query -W -f '${db:Status-Status}\n' 2>/dev/null | grep -qx installed ||
         missing="$missing ${package%%|*}"
 done
