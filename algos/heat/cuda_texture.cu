@@ -22,13 +22,13 @@ static __device__ float fetch(cudaTextureObject_t image, int x, int y) {
 
 static __global__ void step(cudaTextureObject_t from, sl_real *to, int64_t pitch, int columns, int rows,
                             int gap, sl_real rate) {
-    SL_GRID_STRIDE_Y (y, rows)
-        SL_GRID_STRIDE (x, columns) {
-            // Clamping sideways would land in another channel.
-            int left = x >= gap ? x - gap : x, right = x + gap < columns ? x + gap : x;
-            to[y * pitch + x] = heat_update(fetch(from, x, y), fetch(from, left, y), fetch(from, right, y),
-                                            fetch(from, x, y - 1), fetch(from, x, y + 1), rate);
-        }
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= columns || y >= rows)
+        return;
+    // Clamping sideways would land in another channel.
+    int left = x >= gap ? x - gap : x, right = x + gap < columns ? x + gap : x;
+    to[y * pitch + x] = heat_update(fetch(from, x, y), fetch(from, left, y), fetch(from, right, y),
+                                    fetch(from, x, y - 1), fetch(from, x, y + 1), rate);
 }
 
 static cudaTextureObject_t textures[2];
@@ -101,6 +101,6 @@ static void teardown(sl_call *call) {
     }
 }
 
-SL_VARIANT(.summary = "neighbours through the texture unit", .order = 20, .traits = SL_USES_GRID,
-           .block = {32, 8}, .unsupported = unsupported, .workspace = workspace, .setup = setup, .run = run,
+SL_VARIANT(.summary = "neighbours through the texture unit", .order = 20, .block = {32, 8},
+           .unsupported = unsupported, .workspace = workspace, .setup = setup, .run = run,
            .teardown = teardown);

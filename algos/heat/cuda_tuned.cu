@@ -168,7 +168,8 @@ typedef struct {
 } patch_shape;
 
 // Small patches spread a small image over all multiprocessors; large ones waste less on the halo.
-static const patch_shape shapes[] = {{1, 8, take_steps<1, 8>}, {2, 10, take_steps<2, 10>}};
+static const patch_shape shapes[] = {
+    {1, 4, take_steps<1, 4>}, {1, 8, take_steps<1, 8>}, {2, 10, take_steps<2, 10>}};
 
 typedef struct {
     const patch_shape *shape;
@@ -180,7 +181,7 @@ typedef struct {
 // A wider halo saves launches and trips to memory, and costs arithmetic; and a last wave of tiles takes as
 // long as a full one. The constants are rough, and only the ranking matters.
 static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int lanes, int threads, int halo) {
-    const double launch_cycles = 3000, latency_cycles = 1500, barrier_cycles = 130, bytes_per_cycle = 32;
+    const double launch_cycles = 3500, latency_cycles = 1500, barrier_cycles = 50, bytes_per_cycle = 32;
     const heat_settings *heat = heat_of(call);
     const sl_cuda_limits *device = sl_cuda_device();
     int columns = shape->packs * SL_PACK;
@@ -193,7 +194,8 @@ static tiling rate_tiling(const sl_call *call, const patch_shape *shape, int lan
     plan.tiles = plan.tiles_across * sl_divide_up(call->rows, high) * heat->channels;
     double waves = sl_divide_up(plan.tiles, device->multiprocessors);
     double instructions = shape->rows * (17 * shape->packs + 2) + 20;
-    double step = sl_divide_up(threads, SCHEDULERS * WARP) * instructions + barrier_cycles;
+    // All warps wait for the same barrier, so their stalls hide each other only in part.
+    double step = (sl_divide_up(threads, SCHEDULERS * WARP) + 1.5) * instructions + barrier_cycles;
     double trip =
         latency_cycles + (threads * columns * shape->rows + wide * high) * sizeof(sl_real) / bytes_per_cycle;
     if (plan.tiles <= INT32_MAX)

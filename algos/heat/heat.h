@@ -30,6 +30,14 @@ static inline const char *heat_explicit_only(const sl_call *call) {
     return heat_of(call)->implicit ? "takes the explicit scheme only; naive has the implicit one" : NULL;
 }
 
+// A variant's `unsupported`, if its kernel has a thread for each value. Such kernels do not stride over the
+// image, since that would take several times the instructions of the step itself.
+static inline const char *heat_beyond_one_grid(const sl_call *call) {
+    bool fits = heat_of(call)->columns <= 1 << 30 && call->height <= 65535 * sl_max(call->block.y, 1);
+    return fits ? NULL
+                : "one grid has too few threads for an image so long; use cuda/tuned or a taller block";
+}
+
 // Where a pass writes, so that passes alternate between two images and the last ends in RESULT.
 static inline sl_real *heat_target(const sl_call *call, int64_t passes_after) {
     return (sl_real *)(passes_after % 2 ? call->workspace : call->data[RESULT]);
