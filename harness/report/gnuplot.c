@@ -192,7 +192,7 @@ bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, cJSON *not
         bool ours = !keeps_users_script(chart, folder, notices);
         well = write_sources(chart, folder, scratch, ours, error);
         drawings[started++] = (drawing){
-            chart, well && ours && gnuplot && !sl_interrupted(NULL) ? start(gnuplot, chart, scratch) : 0};
+            chart, well && ours && scratch && !sl_interrupted(NULL) ? start(gnuplot, chart, scratch) : 0};
         if (started - finished > cores)
             well = finish(&drawings[finished++], folder, scratch, notices, error) && well;
     }

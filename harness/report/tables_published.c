@@ -106,7 +106,7 @@ void sl_add_published_table(const sl_view *view, sl_table **list) {
     const cJSON *columns = all_columns(view, published), *our_lines = sl_our_lines(view);
     sl_table *table = sl_table_new(list, view->pool, "published", "published and measured",
                                    sl_fields_count(headings) + 1, (size_t)cJSON_GetArraySize(columns));
-    for (size_t i = 0; i + 1 < table->keys; i++)
+    for (size_t i = 0; headings && headings[i]; i++)
         sl_cell_set(table, &table->head->cells[i], headings[i]);
     sl_cell *heading = table->head->cells + table->keys;
     SL_EACH (column, columns)

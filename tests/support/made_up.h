@@ -7,11 +7,11 @@
 // Parses JSON in which ' stands for ".
 cJSON *json_of(const char *text);
 
-// Writes a run of the algorithm "toy". `head` is merged into run.json, and `spec` into its spec. Each of the
+// Writes a run of the algorithm "toy". `more` is merged into run.json, and `spec` into its spec. Each of the
 // cases has a case's fields, with "variant" in full, and either "status" and "reason" or "s", the compute
 // time. Optional: "doubt" (half the interval, as a share), "upload", "work", and "line" with more for its
 // first line.
-void make_up_run(const char *folder, const cJSON *head, const cJSON *spec, const cJSON *cases);
+void make_up_run(const char *folder, const cJSON *more, const cJSON *spec, const cJSON *cases);
 
 // Runs `speedlab report` where it finds no gnuplot, which is quick.
 outcome report_without_charts(const char *const *words);
