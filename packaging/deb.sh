@@ -35,6 +35,8 @@ libraries=$(cd "$work" && find debian/speedlab/usr/lib -name '*.so' ! -name '*cu
     cat "$work/log" >&2
     exit 1
 }
+# Of OpenBLAS's builds, the one for OpenMP shares its threads with ours.
+libraries=$(echo "$libraries" | sed 's/libopenblas0\(,\|$\)/libopenblas0-openmp | &/')
 [ ! -e "$lib/libspeedlab-mpi.so" ] || libraries="$libraries, openmpi-bin"
 
 cat >"$stage/DEBIAN/control" <<END

@@ -3,7 +3,7 @@
 set -eu
 action=$1 root=$2
 umask 022
-case $root in "~/"*) root=$HOME/${root#??} ;; esac
+case $root in [~]/*) root=$HOME/${root#??} ;; esac # sh leaves the ~ of PREFIX=~/.local to us
 
 # All that is ours under ROOT.
 owned='bin/speedlab libexec/speedlab-worker lib/speedlab lib/pkgconfig/speedlab.pc include/speedlab

@@ -1,6 +1,7 @@
 // Clusters: the sbatch script, and how ranks are sent to a hostfile's hosts or an allocation's nodes.
 #include "support/support.h"
 
+#include "run/catalog.h"
 #include "run/hosts.h"
 #include "run/launch.h"
 
@@ -151,6 +152,17 @@ TEST(an_allocation_sets_the_ranks_and_spreads_their_memory) {
                     "threads=1\n");
 }
 
+TEST(ranks_that_share_a_gpu_are_right_and_say_so) {
+    need_backend("mpi-cuda");
+    if (cJSON_GetArraySize(sl_get(sl_catalog_backend("cuda"), "devices")) > 1)
+        skip();
+    outcome result = SPEEDLAB("run", "matadd", "--only", "mpi-cuda/naive", "--set=ranks=2", "--set=sizes=99",
+                              "--set=iterations=1", "--no-report");
+    expect_status(result, 0);
+    expect_contains(result.err, "share a GPU");
+    assert_non_null(ROW(read_csv("reports/matadd/results.csv"), "status", "ok", "note", "2 ranks on 1 GPU"));
+}
+
 int main(void) {
     unsetenv("SLURM_JOB_ID");
     const struct CMUnitTest tests[] = {
@@ -162,6 +174,7 @@ int main(void) {
         IN_SCRATCH(a_job_without_its_gpu_fails_and_keeps_the_other_rows),
         IN_SCRATCH(a_hostfile_and_arguments_reach_mpirun),
         IN_SCRATCH(an_allocation_sets_the_ranks_and_spreads_their_memory),
+        IN_SCRATCH(ranks_that_share_a_gpu_are_right_and_say_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,9 @@ static bool open_rank(sl_error *error) {
 static void begin_rank(sl_job *job) {
     sl_set_number(job->point, "device", own_device);
     cuda()->begin(job);
+}
+
+static void report_sharing(const sl_job *job) {
     if (ranks_here <= devices_here)
         return;
     sl_note(&job->call,
@@ -65,6 +68,7 @@ static void sample_rank(sl_job *job, sl_sample *sample) {
 
 static void end_rank(sl_job *job) {
     cuda()->end(job);
+    report_sharing(job);
 }
 
 static const sl_backend on_each_rank = {
