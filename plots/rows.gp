@@ -11,6 +11,7 @@ unset ytics
 set border 1
 set grid xtics back linestyle 100
 do for [i = 1:|name|] {
+    if (above) { set arrow from graph 0, first i to graph 1, first i nohead back linestyle 100 }
     if (above) { set label name[i] at graph 0, first i - 0.45 } \
     else { set label name[i] at screen X(left - 0.5 * em), first i right }
 }

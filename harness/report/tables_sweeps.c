@@ -109,7 +109,7 @@ static void add_table(const sl_view *view, sl_table **list, const sl_series *ser
     const char *modes = sl_show_fields(pool, series->rows.at[0], series->modes);
     sl_table *table =
         sl_table_new(list, pool, sl_slug(pool, sl_pool_format(pool, "sweep %s %s", series->variant, modes)),
-                     sl_pool_format(pool, "%s by %s", series->label, knobs),
+                     sl_pool_format(pool, "sweep of %s over %s", series->label, knobs),
                      sl_fields_count(view->keys) + sl_fields_count(series->knobs), FIGURES);
     sl_cells_of_fields(table, table->head->cells, NULL, view->keys);
     sl_cells_of_fields(table, table->head->cells + sl_fields_count(view->keys), NULL, series->knobs);

@@ -138,6 +138,9 @@ static void add_series(sl_view *view, sl_rows of_variant, sl_fields knobs, int s
             row->series = view->series_count;
             sl_set_number(row->fields, "@series", (double)row->series);
         }
+        size_t run = 0;
+        while (view->runs[run] != first->run)
+            run++;
         sl_fields its_knobs = swept(view, groups.at[i], knobs), told = its_knobs;
         for (sl_fields count = SL_FIELDS("ranks", "threads"); *count; count++)
             if (sl_group_by(view->pool, groups.at[i], SL_FIELDS(*count)).count > 1)
@@ -152,7 +155,7 @@ static void add_series(sl_view *view, sl_rows of_variant, sl_fields knobs, int s
                         .told = told,
                         .ran = sl_ok_rows(view->pool, groups.at[i]).count > 0,
                         .style = style,
-                        .dash = (int)i + 1};
+                        .dash = (int)(sl_fields_count(modes) > 1 ? i : run) + 1};
     }
 }
 
