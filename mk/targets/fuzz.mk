@@ -1,4 +1,5 @@
-# `make fuzz` gives each libFuzzer target in tests/fuzz FUZZ_SECONDS; FUZZERS=spec picks some. It needs clang.
+# `make fuzz` gives each libFuzzer target in tests/fuzz FUZZ_SECONDS; FUZZERS=spec picks some. It needs clang
+# and libclang-rt-dev.
 # What it learns is kept in $(BUILD)/fuzz/NAME/corpus, and an input that breaks a target is left beside that.
 
 FUZZ_CC ?= clang
