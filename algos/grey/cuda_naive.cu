@@ -3,8 +3,6 @@
 #include "speedlab_cuda.h"
 
 static __global__ void convert(const uchar4 *rgba, uint8_t *grey, int64_t count) {
-    // A thread mostly goes round once, and unrolling would cost it a 64-bit division to count the turns.
-#pragma unroll 1
     SL_GRID_STRIDE (i, count) {
         uchar4 pixel = rgba[i];
         grey[i] = grey_of(pixel.x, pixel.y, pixel.z);

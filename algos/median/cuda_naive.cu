@@ -3,10 +3,7 @@
 #include "speedlab_cuda.h"
 
 static __global__ void filter(median_piece piece) {
-    // A thread mostly goes round once, and unrolling would cost it a 64-bit division to count the turns.
-#pragma unroll 1
     SL_GRID_STRIDE_Y (y, piece.rows)
-#pragma unroll 1
         SL_GRID_STRIDE (x, piece.columns)
             piece.to[y * piece.columns + x] = median_at(&piece, x, y);
 }

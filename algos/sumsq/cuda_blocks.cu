@@ -5,7 +5,7 @@
 
 static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
     uint64_t sum = 0;
-    SL_GRID_STRIDE (i, count)
+    SL_GRID_STRIDE_FAR (i, count)
         sum += square(values[i]);
     add_to(total, sum);
 }

@@ -6,7 +6,7 @@
 static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
     SL_DYNAMIC_SHARED(uint64_t, sums);
     uint64_t sum = 0;
-    SL_GRID_STRIDE (i, count)
+    SL_GRID_STRIDE_FAR (i, count)
         sum += square(values[i]);
     sums[threadIdx.x] = sum;
     for (unsigned left = blockDim.x; left > 1; left -= left / 2) {

@@ -72,8 +72,12 @@ static inline cudaStream_t sl_stream(const sl_call *call) {
 #define SL_GRID_STRIDE_ALONG(axis, index, count)                                                             \
     for (int64_t index = (int64_t)blockIdx.axis * blockDim.axis + threadIdx.axis; index < (count);           \
          index += (int64_t)gridDim.axis * blockDim.axis)
-#define SL_GRID_STRIDE(index, count) SL_GRID_STRIDE_ALONG(x, index, count)
-#define SL_GRID_STRIDE_Y(index, count) SL_GRID_STRIDE_ALONG(y, index, count)
+// For a grid that about covers the data. Unrolling would cost every thread a 64-bit division, to count its
+// turns.
+#define SL_GRID_STRIDE(index, count) _Pragma("unroll 1") SL_GRID_STRIDE_ALONG(x, index, count)
+#define SL_GRID_STRIDE_Y(index, count) _Pragma("unroll 1") SL_GRID_STRIDE_ALONG(y, index, count)
+// For a grid that is far smaller, where unrolling keeps several loads in flight.
+#define SL_GRID_STRIDE_FAR(index, count) SL_GRID_STRIDE_ALONG(x, index, count)
 
 static inline dim3 sl_block(const sl_call *call) {
     return dim3(call->block.x, call->block.y ? call->block.y : 1);

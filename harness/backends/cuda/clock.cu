@@ -12,7 +12,7 @@ static __global__ void wait_for_host(const volatile int *released) {
 
 static __global__ void read_all(const uint4 *words, int64_t count, unsigned *sink) {
     unsigned bits = 0;
-    SL_GRID_STRIDE (i, count)
+    SL_GRID_STRIDE_FAR (i, count)
         bits |= words[i].x;
     if (bits)
         *sink = bits;
