@@ -40,7 +40,8 @@ TEST(a_variant_that_cannot_take_the_case_gives_way_to_the_next) {
     write_colours();
     outcome result = SPEEDLAB("apply", "heat", "colours.ppm", "--set", "scheme=implicit", "--set", "steps=1");
     expect_status(result, 0);
-    expect_contains(result.err, "/naive");
+    expect_contains(result.err,
+                    sl_flag(sl_catalog_backend("cuda"), "available") ? "cuda/naive" : "openmp/naive");
     result = SPEEDLAB("apply", "heat", "colours.ppm", "--set", "scheme=implicit", "--only", "openmp/tuned");
     expect_status(result, 1);
     expect_contains(result.err, "explicit scheme only");

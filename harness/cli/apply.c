@@ -60,8 +60,13 @@ static cJSON *best_first(const errand *task, sl_error *error) {
         int place = 0;
         SL_EACH (rival, ranked)
             place += merit(rival) >= merit(variant);
-        if (!sl_first(only) || sl_any_selects(only, variant))
-            cJSON_InsertItemInArray(ranked, place, sl_json_copy(variant));
+        if (sl_first(only) && !sl_any_selects(only, variant))
+            continue;
+        // Debian 12's cJSON cannot insert in the middle of an array, so the lesser ones move behind instead.
+        int lesser = cJSON_GetArraySize(ranked) - place;
+        cJSON_AddItemToArray(ranked, sl_json_copy(variant));
+        while (lesser-- > 0)
+            cJSON_AddItemToArray(ranked, cJSON_DetachItemFromArray(ranked, place));
     }
     return ranked;
 }
