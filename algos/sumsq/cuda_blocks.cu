@@ -1,5 +1,5 @@
-// A block runs on one multiprocessor, so it takes many blocks to use the GPU. Each thread still adds its own
-// sum to the total.
+// A block runs on one multiprocessor, so here each multiprocessor gets one. Every thread still adds its own
+// sum to the total, and more blocks would only lengthen that queue.
 #include "device_sum.h"
 #include "sumsq.h"
 
@@ -12,9 +12,10 @@ static __global__ void add_squares(const int32_t *values, int64_t count, uint64_
 
 static void run(sl_call *call) {
     uint64_t *total = cleared_total(call, SUM);
-    SL_LAUNCH(call, add_squares, resident_grid(call, call->rows), sl_block(call), 0,
-              (const int32_t *)call->data[VALUES], call->rows, total);
+    int blocks = call->grid.x ? call->grid.x : sl_cuda_device()->multiprocessors;
+    SL_LAUNCH(call, add_squares, blocks, sl_block(call), 0, (const int32_t *)call->data[VALUES], call->rows,
+              total);
 }
 
-SL_VARIANT(.summary = "enough blocks to fill the GPU", .order = 40, .traits = SL_FEW_LAUNCHES | SL_USES_GRID,
-           .block = {256}, .run = run);
+SL_VARIANT(.summary = "a block for each multiprocessor", .order = 40,
+           .traits = SL_FEW_LAUNCHES | SL_USES_GRID, .block = {256}, .run = run);
