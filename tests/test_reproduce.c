@@ -134,19 +134,23 @@ TEST(a_slip_in_a_published_table_shows_before_anything_runs) {
     assert_false(sl_exists("reports"));
 }
 
-TEST(a_slow_cell_names_the_option_that_runs_it) {
+TEST(a_quick_run_resumes_into_a_full_one_as_its_footnotes_advise) {
     write_spec("'columns': [{'label': 'A', 'variant': 'serial/naive'}], 'slow': [{'size': 30}], 'not_quick': "
                "[{'size': 20}],"
                " 'rows': [{'size': 10, 'seconds': [1]}, {'size': 20, 'seconds': [2]}, {'size': 30, "
                "'seconds': [3]}]");
-    outcome result = SPEEDLAB("reproduce", "paper.json", "--quick", "--no-report");
+    outcome result = SPEEDLAB("reproduce", "paper.json", "--quick", "--no-report", "--set", "timeout=10000");
     expect_status(result, 0);
     expect_contains(result.out, "too long for --quick");
-    expect_contains(result.out, "add --set timeout=10000");
+    expect_contains(result.out, "leave out --quick and add --set timeout=10000");
     assert_int_equal(COUNT_ROWS(read_csv("reports/reproduce/paper/results.csv"), "status", "ok"), 1);
-    expect_status(
-        SPEEDLAB("reproduce", "paper.json", "--no-report", "--set", "timeout=10000", "--out", "all"), 0);
-    assert_int_equal(COUNT_ROWS(read_csv("all/results.csv"), "status", "ok"), 3);
+    result = SPEEDLAB("reproduce", "paper.json", "--no-report", "--resume");
+    expect_status(result, 0);
+    expect_contains(result.out, "anyway, add --set timeout=10000");
+    assert_int_equal(COUNT_ROWS(read_csv("reports/reproduce/paper/results.csv"), "status", "ok"), 2);
+    expect_status(SPEEDLAB("reproduce", "paper.json", "--no-report", "--resume", "--set", "timeout=10000"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("reports/reproduce/paper/results.csv"), "status", "ok"), 3);
 }
 
 TEST(tables_go_by_either_half_of_their_names) {
@@ -168,7 +172,7 @@ int main(void) {
         IN_SCRATCH(verdicts_come_from_the_data),
         IN_SCRATCH(ours_stand_under_the_published_figures),
         IN_SCRATCH(a_slip_in_a_published_table_shows_before_anything_runs),
-        IN_SCRATCH(a_slow_cell_names_the_option_that_runs_it),
+        IN_SCRATCH(a_quick_run_resumes_into_a_full_one_as_its_footnotes_advise),
         IN_SCRATCH(tables_go_by_either_half_of_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

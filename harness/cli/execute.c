@@ -179,10 +179,16 @@ static bool prepare(cJSON *plan, const sl_arguments *arguments, sl_error *error)
     const cJSON *spec = sl_get(plan, "spec");
     if (!sl_report_check(plan, error))
         return sl_error_within(error, "%s", sl_text(spec, "name"));
-    if (!sl_get(spec, "timeout") && !sl_flag(plan, "untimed"))
-        sl_leave_out(plan, "slow", "would take too long; to run it anyway, add --set timeout=10000");
-    if (sl_given(arguments, "quick") && !sl_flag(plan, "untimed"))
+    if (sl_flag(plan, "untimed"))
+        return true;
+    // --quick changes no setting, so that --resume can add what it leaves out.
+    if (sl_given(arguments, "quick")) {
+        sl_leave_out(plan, "slow",
+                     "would take too long; to run it anyway, leave out --quick and add --set timeout=10000");
         sl_leave_out(plan, "not_quick", "would take too long for --quick; to run it anyway, leave that out");
+    } else if (!sl_get(spec, "timeout")) {
+        sl_leave_out(plan, "slow", "would take too long; to run it anyway, add --set timeout=10000");
+    }
     return true;
 }
 

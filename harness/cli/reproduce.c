@@ -71,14 +71,10 @@ static sl_exit reproduce(const sl_arguments *given, sl_error *error) {
             return error->status;
     } while (name && (name = name->next));
 
-    // Ours go first, so that the user's own --set prevails.
+    // Ours go first, so that the user's own prevail.
     SL_AUTO_JSON cJSON *options = sl_json_copy(given->options);
     sl_arguments arguments = {targets, options};
     add_option(options, SL_BRIEFLY, "");
-    if (sl_given(given, "quick")) {
-        add_option(options, "set", "rounds=2");
-        add_option(options, "set", "iterations=auto");
-    }
     SL_AUTO_JSON cJSON *plans = sl_plan_targets(targets, &arguments, error);
     if (!plans)
         return error->status;
@@ -91,9 +87,7 @@ static sl_exit reproduce(const sl_arguments *given, sl_error *error) {
 }
 
 static const sl_option options[] = {
-    {"quick", NULL, "two rounds, and none of the long cases: under 2 minutes on two cores"},
-    SL_RUN_OPTIONS,
-    {0}};
+    {"quick", NULL, "leave out the long cases; --resume without it adds them later"}, SL_RUN_OPTIONS, {0}};
 
 SL_COMMAND(.name = "reproduce", .order = 70, .operands = "[NAME...]",
            .summary = "Run published tables, and set the new figures beside the old",
