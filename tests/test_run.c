@@ -35,6 +35,13 @@ TEST(results_have_the_promised_columns_and_figures) {
     assert_int_equal(cJSON_GetArraySize(read_csv("out/samples.csv")), cell_number(row, "samples"));
 }
 
+TEST(a_one_off_cost_is_no_sample) {
+    expect_status(RUN("--only", "broken", "--set", "fault=slow-start", "--set", "rounds=1"), 0);
+    assert_true(cell_number(ROW(results(), "status", "ok"), "first_s") >= 0.4);
+    assert_int_equal(
+        COUNT_ROWS(read_csv("out/samples.csv"), "compute_s", sl_text(sl_first(results()), "first_s")), 0);
+}
+
 TEST(rounds_share_out_the_iterations) {
     expect_status(RUN("--only", "naive", "--set", "iterations=10", "--set", "rounds=4"), 0);
     ROW(results(), "samples", "10", "rounds", "4");
@@ -164,6 +171,7 @@ TEST(byte_counts_past_32_bits_are_skipped_with_the_true_need) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(results_have_the_promised_columns_and_figures),
+        IN_SCRATCH(a_one_off_cost_is_no_sample),
         IN_SCRATCH(rounds_share_out_the_iterations),
         IN_SCRATCH(too_few_samples_give_no_interval_and_a_warning),
         IN_SCRATCH(set_overrides_the_spec_and_its_cases),

@@ -134,7 +134,8 @@ TEST(a_slow_case_gets_one_call) {
     assert_int_equal(sl_rounds_for(60, SL_AUTOMATIC, SL_AUTOMATIC), 1);
     assert_int_equal(sl_samples_in_round(60, SL_AUTOMATIC, 1, 1), 1);
     assert_int_equal(sl_warmups_for(60), 0);
-    assert_true(sl_first_call_counts(60, true));
+    assert_true(sl_first_call_counts(60, false));
+    assert_false(sl_first_call_counts(1, false));
 }
 
 int main(void) {

@@ -35,11 +35,19 @@ static void run(sl_call *call) {
         add(a, b, c, count, past_cache);
         return;
     }
+    // Beyond the cache, no thread has data of its own, and short runs let the others make up for a slow core.
+    if (past_cache) {
+        const int64_t run_length = 64 * STREAMS * PAGE;
+#pragma omp parallel for schedule(dynamic)
+        for (int64_t at = 0; at < count; at += run_length)
+            add(a + at, b + at, c + at, sl_min(run_length, count - at), true);
+        return;
+    }
 #pragma omp parallel
     {
         int64_t begin = sl_share(count, omp_get_thread_num(), omp_get_num_threads());
         int64_t end = sl_share(count, omp_get_thread_num() + 1, omp_get_num_threads());
-        add(a + begin, b + begin, c + begin, end - begin, past_cache);
+        add(a + begin, b + begin, c + begin, end - begin, false);
     }
 }
 

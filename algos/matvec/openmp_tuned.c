@@ -3,6 +3,8 @@
 #include "matvec.h"
 #include "speedlab_vector.h"
 
+#include <omp.h>
+
 enum { GROUP = 8 };
 
 __attribute__((always_inline)) static inline void multiply_rows(const sl_real *a, const sl_real *x,
@@ -31,12 +33,19 @@ static void multiply_group(const sl_call *call, int64_t first) {
 }
 
 static void run(sl_call *call) {
-    if (!sl_worth_threads(call, (double)sizeof(sl_real) * (double)(call->rows * call->width))) {
+    double bytes = (double)sizeof(sl_real) * (double)(call->rows * call->width);
+    if (!sl_worth_threads(call, bytes)) {
         for (int64_t first = 0; first < call->rows; first += GROUP)
             multiply_group(call, first);
         return;
     }
-#pragma omp parallel for
+    // Beyond the cache, no thread has data of its own, and short runs let the others make up for a slow core.
+    int64_t groups = sl_divide_up(call->rows, GROUP);
+    if (sl_outgrows_cache(call, bytes))
+        omp_set_schedule(omp_sched_dynamic, (int)ceil(2e6 * (double)groups / bytes));
+    else
+        omp_set_schedule(omp_sched_static, 0);
+#pragma omp parallel for schedule(runtime)
     for (int64_t first = 0; first < call->rows; first += GROUP)
         multiply_group(call, first);
 }

@@ -7,6 +7,8 @@
 #include <omp.h>
 
 enum { STREAMS = 4, LINE = 64 / sizeof(sl_real), AHEAD = 16 * LINE };
+// No multiple of a page for each stream, or they would share cache sets.
+enum { RUN = STREAMS * (4096 + 16) * LINE + AHEAD };
 
 static void update(sl_real a, const sl_real *restrict x, sl_real *restrict y, int64_t count) {
     for (int64_t i = 0; i < count; i++)
@@ -32,6 +34,13 @@ static void run(sl_call *call) {
     double bytes = 2.0 * sizeof(sl_real) * (double)call->rows;
     if (!sl_worth_threads(call, bytes) && !sl_outgrows_cache(call, bytes)) {
         update(a, x, y, call->rows);
+        return;
+    }
+    // Beyond the cache, no thread has data of its own, and short runs let the others make up for a slow core.
+    if (sl_outgrows_cache(call, bytes)) {
+#pragma omp parallel for schedule(dynamic)
+        for (int64_t at = 0; at < call->rows; at += RUN)
+            update_in_streams(a, x + at, y + at, sl_min(RUN, call->rows - at));
         return;
     }
     int64_t lines = sl_divide_up(call->rows, LINE);

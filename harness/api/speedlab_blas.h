@@ -7,6 +7,8 @@
 
 #include <cblas.h>
 #include <strings.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #ifdef SL_F64
 #define SL_CBLAS_REAL(name) cblas_d##name
@@ -31,6 +33,11 @@ static inline const char *sl_blas_unsupported(const sl_call *call) {
     const int64_t *size = call->problem->size;
     if (sizeof(blasint) == 4 && sl_max(size[0], sl_max(size[1], size[2])) > INT32_MAX)
         return "this OpenBLAS counts in 32 bits; use a smaller size";
+    // It maps 128 MB for each core, and where it cannot, tries again without end.
+    struct rlimit limit;
+    double needed = 135e6 * (double)(sl_max(sysconf(_SC_NPROCESSORS_ONLN), call->threads) + 4);
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && (double)limit.rlim_cur < needed + 2 * call->problem->bytes)
+        return "OpenBLAS needs more address space than `ulimit -v` allows; raise that limit";
     return NULL;
 }
 

@@ -167,8 +167,8 @@ static void show_progress(const sl_session *session, const task *each) {
                               ? sl_format("%s: checking", name)
                               : sl_format("%s: round %d", name, each->done + 1);
     SL_AUTO char *doing = sl_case_label(each->result->point);
-    double left =
-        session->seconds_owed + session->rounds_unknown * session->seconds_spent / session->rounds_run;
+    double usual = session->rounds_run > 0 ? session->seconds_spent / session->rounds_run : NAN;
+    double left = session->seconds_owed + session->rounds_unknown * usual;
     sl_progress_show(stage, doing, left > 0 ? session->seconds_spent / (session->seconds_spent + left) : 0,
                      left);
 }

@@ -11,8 +11,8 @@ static int clamp(double value, int least, int most) {
     return (int)fmax(least, fmin(value, most));
 }
 
-bool sl_first_call_counts(double seconds, bool on_device) {
-    return seconds >= (on_device ? 10 : 0.25);
+bool sl_first_call_counts(double seconds, bool has_run_before) {
+    return seconds >= (has_run_before ? 0.25 : 10);
 }
 
 int sl_rounds_for(double call_seconds, int iterations, int rounds) {

@@ -7,8 +7,8 @@
 enum { SL_AUTOMATIC = -1, SL_USUAL_ROUNDS = 6 };
 
 // Whether a first call was so long that its one-off costs do not matter, and it can stand as a sample.
-// Those costs are far higher on a device, which compiles and loads code on first use.
-bool sl_first_call_counts(double seconds, bool on_device);
+// A variant that has run before in the process, on another case, has already paid most of them.
+bool sl_first_call_counts(double seconds, bool has_run_before);
 
 // `iterations` and `rounds` are the spec's, or SL_AUTOMATIC.
 int sl_rounds_for(double call_seconds, int iterations, int rounds);

@@ -1,12 +1,14 @@
 // Runs one round of one case.
 #include "worker/measure.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "stats/effort.h"
 #include "stats/stats.h"
 #include "worker/buffers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -15,7 +17,7 @@ typedef struct {
     sl_job job;
     const char *status; // NULL while all is well
     sl_error reason;
-    int checked_calls;
+    int calls, checked_calls;
     sl_sample last;
     double last_wall_seconds;
     cJSON *line;
@@ -55,6 +57,7 @@ static bool call(measurement *round, bool checked) {
     round->backend->sample(job, &round->last);
     round->last_wall_seconds = sl_now() - start;
     job->call.first = false;
+    round->calls++;
     if (job->timed && sl_job_repeats(job) && !job->cold_cache)
         job->batch = sl_batch_for(round->last.compute);
     return job_is_well(round) && (!checked || check(round));
@@ -94,19 +97,34 @@ static bool warm_up(measurement *round) {
     return true;
 }
 
+// A device compiles and loads code inside a first call, so there only its own clock can show that one was
+// long.
+static bool first_call_counts(const measurement *round) {
+    static sl_map called;
+    size_t known = called.count;
+    sl_word code = sl_word_of("%" PRIxPTR, (uintptr_t)round->job.variant.run);
+    bool has_run_before = sl_map_number(&called, code.text) < known && !round->backend->on_device;
+    return setting(round, "warmup") <= 0 && sl_first_call_counts(round->last.compute, has_run_before);
+}
+
 static bool take_samples(measurement *round) {
-    bool first_counts =
-        setting(round, "warmup") <= 0 && sl_first_call_counts(round->last.total, round->backend->on_device);
+    bool first_counts = first_call_counts(round);
     if (first_counts)
         keep_sample(round);
     else if (!warm_up(round))
         return false;
+    // Without a warm-up the last call is the first, whose one-off costs must not cut the rounds short.
+    bool second_counts = !first_counts && round->calls == 1;
+    if (second_counts && !call(round, true))
+        return false;
+    if (second_counts)
+        keep_sample(round);
     int iterations = setting(round, "iterations");
     int rounds = sl_rounds_for(round->last.total, iterations, setting(round, "rounds"));
     int number = (int)sl_number_or(round->job.request, "round", 1);
     int count = sl_samples_in_round(round->last_wall_seconds, iterations, rounds, number);
     sl_set_number(round->line, "rounds", rounds);
-    for (int taken = first_counts; taken < count; taken++) {
+    for (int taken = first_counts || second_counts; taken < count; taken++) {
         if (!call(round, taken == count - 1))
             return false;
         keep_sample(round);

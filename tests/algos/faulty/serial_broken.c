@@ -16,6 +16,10 @@ static void misbehave(sl_call *call, sl_real *last) {
         sleep(1);
     while (has_fault(call, "flood"))
         puts("on and on");
+    static bool has_started;
+    if (has_fault(call, "slow-start") && !has_started)
+        usleep(400000);
+    has_started = true;
     if (has_fault(call, "exit"))
         _Exit(0);
     if (has_fault(call, "print"))
