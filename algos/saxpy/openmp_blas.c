@@ -15,4 +15,5 @@ static void run(sl_call *call) {
     }
 }
 
-SL_VARIANT(.summary = "OpenBLAS axpy", .setup = sl_blas_setup, .run = run);
+SL_VARIANT(.summary = "OpenBLAS axpy", .unsupported = sl_blas_unsupported, .setup = sl_blas_setup,
+           .run = run);
