@@ -16,7 +16,9 @@ left = 6.0 * em; right = 1.2 * em; plot_height = 0.5 * width
 load here."frame.gp"
 set grid xtics ytics back linestyle 100
 do for [i = 1:|name|] {
-    set style line i linecolor rgb colour(i) linewidth 1.2 dashtype int((dash[i] - 1) % 5 + 1) pointtype symbol(i) pointsize dot
+    # Where no dashes tell a variant's modes or runs apart, the size of its symbol does.
+    set style line i linecolor rgb colour(i) linewidth 1.2 dashtype int((dash[i] - 1) % 5 + 1) \
+        pointtype symbol(i) pointsize dot * sqrt(1 + (dash[i] - 1) / (joined ? 5 : 1))
     if (joined || !style[i]) {
         set arrow from screen X(key_x(i)), screen Y(key_y(i)) to screen X(key_x(i) + 2 * em), screen Y(key_y(i)) nohead linestyle i
     }

@@ -1,6 +1,9 @@
 # The frame of a chart with a row for each entry. Names that would crowd the plot go above their rows.
+# A name that is wider than reckoned would leave the picture, so these are the widths of a wide font.
+letter_width(c) = strstrt("mwMW", c) ? 1.0 : strstrt("fijlrt/.,:- ", c) ? 0.42 : \
+                  strstrt("ABCDEFGHKNOPQRSTUVXYZ", c) ? 0.78 : 0.65
 left = 0
-do for [i = 1:|name|] { left = max(left, text_width(name[i]) + 1.0 * em) }
+do for [i = 1:|name|] { left = max(left, em * (1.0 + (sum [c = 1:strlen(name[i])] letter_width(name[i][c:c])))) }
 above = left > 0.55 * (width - right) + 2 * em
 if (above) { left = 1.5 * em }
 plot_height = em * (above ? 2.5 : 1.5) * (|name| + 0.2)

@@ -23,7 +23,8 @@ array colours[12] = [0x3A3A3A, 0x56B4E9, 0x0072B2, 0x009E73, 0xE69F00, 0xD55E00,
                      0xCC79A7, 0x332288, 0x999933, 0x882255, 0x44AA99, 0x777777]
 array symbols[12] = [7, 8, 9, 13, 4, 5, 11, 6, 15, 12, 10, 2]
 colour(i) = style[i] ? colours[(style[i] - 1) % 12 + 1] : 0x666666
-symbol(i) = symbols[(style[i] + 11) % 12 + 1]
+# Each time that the colours come round, they meet other symbols.
+symbol(i) = style[i] ? symbols[(style[i] - 1 + 5 * ((style[i] - 1) / 12)) % 12 + 1] : 2
 max(a, b) = a > b ? a : b
 min(a, b) = a < b ? a : b
 most_digits = 3

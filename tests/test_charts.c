@@ -138,6 +138,19 @@ TEST(thousands_of_cases_make_few_charts) {
     assert_in_range(cJSON_GetArraySize(keep_json(sl_list_folder("run/charts"))) / 2, 3, 12);
 }
 
+TEST(every_variant_that_ran_has_a_style_of_its_own) {
+    cJSON *cases = json_of("[{'variant': 'cuda/naive', 'status': 'skipped', 'reason': 'no GPU'},"
+                           " {'variant': 'cuda/other', 'status': 'skipped', 'reason': 'no GPU'}, {'variant': "
+                           "'serial/naive', 's': 1}]");
+    for (int i = 0; i < 14; i++)
+        add_case(cases, sl_format("{'variant': 'serial/s%d', 's': 1}", i));
+    make_up_run("run", NULL, NULL, cases);
+    expect_status(REPORT("run"), 0);
+    for (const char *const *path = WORDS("run/charts/time-total.gp", "run/charts/speedup-total.gp"); *path;
+         path++)
+        expect_contains(read_text(*path), "style[15] = [1, 7, 8, 9, 10, 11, 12, 2, 3, 4, 5, 6, 13, 14, 15]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(charts_hold_the_runs_figures),
@@ -145,6 +158,7 @@ int main(void) {
         IN_SCRATCH(an_edited_script_is_neither_replaced_nor_run),
         IN_SCRATCH(charts_that_no_longer_apply_go_and_users_files_stay),
         IN_SCRATCH(thousands_of_cases_make_few_charts),
+        IN_SCRATCH(every_variant_that_ran_has_a_style_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -265,6 +265,50 @@ TEST(an_interrupted_run_still_has_its_tables) {
     expect_contains(read_text("run/index.html"), "serial/broken takes");
 }
 
+TEST(a_share_of_a_ceiling_is_given_only_where_it_means_something) {
+    const cJSON *ceilings =
+        json_of("{'ceilings': {'cuda': {'memory_gbps': 1000, 'f32_gflops': 1000, 'launch_s': 1e-5}}}");
+    make_up_run("above", ceilings, NULL, json_of("[{'variant': 'cuda/naive', 's': 0.5e-3, 'work': 1e9}]"));
+    outcome result = REPORT("above");
+    expect_contains(result.out,
+                    "too low to judge cuda/naive, which comes to 200% of it: the machine was busy");
+    expect_contains(read_text("above/tables/rates.md"), "200%<sup>a</sup>");
+    make_up_run("tiny", ceilings, NULL, json_of("[{'variant': 'cuda/naive', 's': 2e-5, 'work': 1e6}]"));
+    result = REPORT("tiny");
+    expect_contains(result.out, "the cost of a launch limits cuda/naive");
+    expect_lacks(read_text("tiny/tables/rates.md"), "%");
+}
+
+TEST(equal_tables_of_times_are_printed_once) {
+    make_up_run("cpu", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 1}]"));
+    outcome result = REPORT("cpu");
+    expect_lacks(result.out, "toy: compute time");
+    expect_contains(result.out, "the table of compute times is the same");
+    assert_true(sl_exists("cpu/tables/compute.md"));
+    make_usual_run("gpu", NULL);
+    expect_contains(REPORT("gpu").out, "toy: compute time");
+}
+
+TEST(the_method_names_each_library_and_processor_once) {
+    make_up_run("run",
+                json_of("{'backends': {'opencl': {'devices': [{'name': 'pthread-toy', 'type': 'CPU'}, "
+                        "{'name': 'Toy GPU', 'type': 'GPU'}]}}}"),
+                NULL,
+                json_of("[{'variant': 'serial/naive', 's': 1, 'line': {'facts': {'OpenBLAS': 'OpenBLAS "
+                        "0.3.21 NO_LAPACKE'}}}]"));
+    expect_status(REPORT("run"), 0);
+    expect_contains(read_text("run/index.html"), "Libraries: OpenBLAS 0.3.21.");
+    expect_contains(read_text("run/index.html"), "Toy CPU (8 cores), Toy GPU");
+}
+
+TEST(a_mistyped_label_is_refused_with_the_likely_name) {
+    make_usual_run("laptop", NULL);
+    outcome result = REPORT("laptop", "--set", "labels.serial/niave=X");
+    expect_status(result, 2);
+    expect_contains(result.err, "did you mean \"serial/naive\"");
+    expect_status(REPORT("laptop", "--set", "labels.laptop=Mine", "--set", "labels.cuda=GPU"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(digits_follow_the_interval_and_ties_are_marked),
@@ -282,6 +326,10 @@ int main(void) {
         IN_SCRATCH(a_folder_without_a_run_or_with_a_newer_one_is_refused),
         IN_SCRATCH(several_specs_get_an_index_and_no_report_only_prints),
         IN_SCRATCH(an_interrupted_run_still_has_its_tables),
+        IN_SCRATCH(a_share_of_a_ceiling_is_given_only_where_it_means_something),
+        IN_SCRATCH(equal_tables_of_times_are_printed_once),
+        IN_SCRATCH(the_method_names_each_library_and_processor_once),
+        IN_SCRATCH(a_mistyped_label_is_refused_with_the_likely_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,6 +166,31 @@ TEST(tables_go_by_either_half_of_their_names) {
     expect_lacks(result.out, "zhao");
 }
 
+TEST(the_published_table_tells_how_this_run_differs) {
+    make_up_run(
+        "run",
+        json_of("{'algorithm': {'name': 'toy', 'params': [{'name': 'precision', 'default': 'f32'}, {'name': "
+                "'tau', 'default': '0.20'}]}}"),
+        json_of("{'published': {'source': 'A paper', 'columns': [{'label': 'MPI', 'variant': 'mpi/naive'}], "
+                "'rows': [{'size': 100, 'seconds': [7]}]}}"),
+        json_of(
+            "[{'variant': 'mpi/naive', 's': 1, 'ranks': 64, 'params': {'precision': 'f64', 'tau': 0.2}}]"));
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/published.md");
+    expect_contains(table, "Settings: precision f64; 64 ranks.");
+    expect_contains(table, "<sup>a</sup> its 64 threads or ranks share 8 cores");
+}
+
+TEST(times_that_the_paper_has_no_line_for_are_printed_too) {
+    write_spec(
+        "'columns': [{'label': 'A', 'variant': 'serial/naive'}], 'rows': [{'size': 10, 'seconds': [1]}]");
+    expect_contains(SPEEDLAB("reproduce", "paper.json", "--no-report", "--set", "sizes=5").out,
+                    "paper: total time");
+    outcome result = SPEEDLAB("reproduce", "paper.json", "--no-report", "--set", "sizes=10", "--out", "same");
+    expect_status(result, 0);
+    expect_lacks(result.out, "paper: total time");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(every_published_figure_has_a_case),
@@ -174,6 +199,8 @@ int main(void) {
         IN_SCRATCH(a_slip_in_a_published_table_shows_before_anything_runs),
         IN_SCRATCH(a_quick_run_resumes_into_a_full_one_as_its_footnotes_advise),
         IN_SCRATCH(tables_go_by_either_half_of_their_names),
+        IN_SCRATCH(the_published_table_tells_how_this_run_differs),
+        IN_SCRATCH(times_that_the_paper_has_no_line_for_are_printed_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,20 @@ static bool check_assignment(const char *assignment, sl_error *error) {
                         known);
 }
 
+// A label is for a back end or variant of any of the runs, or for a run: a part of its path, or "run 2".
+static bool check_label(const stock *all, const char *name, sl_error *error) {
+    SL_AUTO_JSON cJSON *variants = cJSON_CreateArray();
+    SL_AUTO char *part = sl_format("/%s/", name);
+    for (size_t i = 0; i < all->count; i++) {
+        SL_AUTO char *path = sl_format("/%s/", all->runs[i]->folder);
+        if (strcasestr(path, part) || sl_same_name(name, sl_word_of("run %zu", i + 1).text))
+            return true;
+        SL_EACH (variant, sl_get(sl_get(all->runs[i]->head, "algorithm"), "variants"))
+            cJSON_AddItemReferenceToArray(variants, variant);
+    }
+    return sl_check_selector(name, variants, error) || sl_error_within(error, "labels");
+}
+
 // The run's spec with every --set applied. The caller deletes it.
 static cJSON *look_for(const stock *all, const sl_run *run, sl_error *error) {
     sl_spec spec = {sl_copy(run->folder), sl_copy("."), sl_json_copy(sl_get(run->head, "spec")),
@@ -66,6 +80,10 @@ static cJSON *look_for(const stock *all, const sl_run *run, sl_error *error) {
     SL_EACH (assignment, sl_get(all->arguments->options, "set"))
         well = well && check_assignment(assignment->valuestring, error) &&
                sl_spec_set(&spec, assignment->valuestring, error);
+    // A stored label may be for a run that is not among these.
+    SL_EACH (label, sl_get(spec.root, "labels"))
+        if (well && label->string && !sl_get(sl_get(sl_get(run->head, "spec"), "labels"), label->string))
+            well = check_label(all, label->string, error);
     const char *baseline = sl_text(spec.root, "baseline");
     if (well && baseline &&
         !sl_check_selector(baseline, sl_get(sl_get(run->head, "algorithm"), "variants"), error))

@@ -72,7 +72,7 @@ static void add_roofline(const sl_view *view, sl_chart **list, sl_rows rows) {
 static void add_shares(const sl_view *view, sl_chart **list, sl_rows rows) {
     bool any = false;
     SL_EACH_ROW (row, rows)
-        any = any || sl_get(row->cells, "peak_share");
+        any = any || !isnan(sl_row_share(row));
     sl_chart *chart = NULL;
     SL_EACH_ROW (row, rows) {
         if (!any || !sl_get(row->cells, "limit"))
@@ -85,14 +85,16 @@ static void add_shares(const sl_view *view, sl_chart **list, sl_rows rows) {
         const sl_series *series = &view->series[row->series];
         sl_chart_entry(chart, sl_join(view->pool, series->label, ": ", sl_text(row->cells, "limit")),
                        series->style, series->dash);
-        SL_RECORD(chart, sl_number(row->cells, "peak_share"), NAN, NAN, 1);
+        SL_RECORD(chart, sl_row_share(row), NAN, NAN, 1);
     }
     if (!chart)
         return;
     sl_chart_axis(chart, "x", "share of the ceiling", SL_FIELDS("value", "ceiling"), SL_SHARE, SL_FROM_ZERO);
     sl_chart_set(chart, "unit = \"%%\"\nbase = 0");
     chart->caption = "Each variant is held against the lower of its back end's ceilings, as measured in this "
-                     "run. Data that fit in cache have none.";
+                     "run. Data that fit in cache have none, and nor has a call that a launch limits. A "
+                     "share above 100% means that the ceiling is too low: part of the data stays in cache, "
+                     "or the machine was busy when it was measured.";
 }
 
 void sl_add_limit_charts(const sl_view *view, sl_chart **list) {

@@ -74,6 +74,27 @@ static const char *cell_text(sl_pool *pool, const sl_cell *cell) {
     return sl_join(pool, text, " ", cell->aside ? sl_pool_format(pool, "(%s)", cell->aside) : NULL);
 }
 
+// How many characters of small type fit under the table, which plots/table.gp makes as wide as its cells
+// need.
+static size_t footnote_width(const sl_view *view, const sl_table *table) {
+    double ems = 0;
+    for (size_t column = 0; column < table->columns; column++) {
+        double widest = 0;
+        for (const sl_line *line = table->head; line; line = line->next)
+            widest = fmax(widest, (double)sl_text_width(cell_text(view->pool, &line->cells[column])));
+        ems += 0.58 * widest + 0.9;
+    }
+    return (size_t)(fmax(ems, view->look.width / view->look.font_size) / 0.47);
+}
+
+static void add_footnote(sl_chart *chart, const char *text, size_t width, double *row) {
+    SL_EACH (line, sl_wrap(chart->view->pool, text, width)) {
+        sl_chart_entry(chart, line->valuestring, SL_GUIDE, 1);
+        *row += 0.65;
+        SL_RECORD(chart, *row, 0, 0);
+    }
+}
+
 void sl_add_table_figure(const sl_view *view, sl_chart **list, const sl_table *table) {
     if (table->lines > MOST_TABLE_LINES || table->columns > MOST_TABLE_COLUMNS)
         return;
@@ -94,11 +115,11 @@ void sl_add_table_figure(const sl_view *view, sl_chart **list, const sl_table *t
         }
     }
     char mark = 'a';
+    size_t width = footnote_width(view, table);
+    row += 0.35;
     SL_EACH (note, table->notes)
-        SL_EACH (line, sl_wrap(pool, sl_pool_format(pool, "[%c] %s", mark++, note->valuestring),
-                               (size_t)(view->look.width / view->look.font_size / 0.5))) {
-            sl_chart_entry(chart, line->valuestring, SL_GUIDE, 1);
-            SL_RECORD(chart, ++row, 0, 0);
-        }
+        add_footnote(chart, sl_pool_format(pool, "[%c] %s", mark++, note->valuestring), width, &row);
+    if (table->settings)
+        add_footnote(chart, table->settings, width, &row);
     sl_chart_set(chart, "key_columns = %zu", table->keys);
 }

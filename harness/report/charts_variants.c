@@ -16,7 +16,19 @@ sl_rows sl_best_rows(const sl_view *view, size_t problem, const char *column) {
 }
 
 static const char *at_focus(const sl_view *view, const char *what) {
-    return sl_pool_format(view->pool, "%s, at %s", what, sl_problem_label(view, view->focus));
+    sl_pool *pool = view->pool;
+    sl_fields knobs = NULL;
+    SL_EACH_SERIES (series, view)
+        for (sl_fields knob = series->ran ? series->knobs : NULL; knob && *knob; knob++)
+            knobs = sl_fields_with(pool, knobs,
+                                   sl_same(*knob, "threads") ? "thread count"
+                                   : sl_same(*knob, "ranks") ? "rank count"
+                                                             : *knob);
+    const char *best = NULL;
+    for (; knobs && *knobs; knobs++)
+        best = sl_join(pool, best, knobs[1] ? ", " : " and ", *knobs);
+    return sl_join(pool, sl_pool_format(pool, "%s, at %s", what, sl_problem_label(view, view->focus)),
+                   ", each variant with its best ", best);
 }
 
 // Times, or speed-ups if there is a base.

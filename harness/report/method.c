@@ -1,11 +1,15 @@
 // The paragraph on machine and method.
 #include "report/prose.h"
 
+#include <string.h>
+#include <strings.h>
+
 static const char *devices_of(sl_pool *pool, const sl_run *run) {
     sl_fields names = NULL;
     SL_EACH (backend, sl_get(run->head, "backends"))
         SL_EACH (device, sl_get(backend, "devices"))
-            names = sl_fields_with(pool, names, sl_text_or(device, "name", ""));
+            if (!sl_same(sl_text(device, "type"), "CPU")) // OpenCL's name for the host's own processor
+                names = sl_fields_with(pool, names, sl_text_or(device, "name", ""));
     const char *text = "";
     for (; names && *names; names++)
         text = sl_join(pool, text, ", ", *names);
@@ -21,13 +25,22 @@ const char *sl_hardware(sl_pool *pool, const sl_run *run) {
                    ", ", devices_of(pool, run));
 }
 
+// Some libraries give their own name before their version, and their build's flags after it.
+static const char *show_library(sl_pool *pool, const char *name, const char *version) {
+    if (!version || strncasecmp(version, name, strlen(name)) != 0)
+        return sl_join(pool, name, " ", version);
+    version += strlen(name);
+    version += strspn(version, " -");
+    return sl_pool_format(pool, "%s %.*s", name, (int)strcspn(version, " "), version);
+}
+
 static const char *libraries_of(sl_pool *pool, const sl_run *run) {
     cJSON *facts = sl_pool_json(pool, cJSON_CreateObject());
     for (size_t i = 0; i < run->count; i++)
         sl_merge(facts, sl_get(sl_first(run->results[i].lines), "facts"));
     const char *text = sl_text(sl_get(sl_get(run->head, "backends"), "mpi"), "library");
     SL_EACH (fact, facts)
-        text = sl_join(pool, text, "; ", sl_join(pool, fact->string, " ", fact->valuestring));
+        text = sl_join(pool, text, "; ", show_library(pool, fact->string, fact->valuestring));
     return text && *text ? sl_pool_format(pool, " Libraries: %s.", text) : "";
 }
 

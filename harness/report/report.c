@@ -118,7 +118,8 @@ void sl_report_print(const sl_report *report, bool briefly) {
     const sl_view *view = report->view;
     cJSON *said = sl_pool_json(view->pool, cJSON_CreateArray());
     const sl_table *published = sl_same(report->tables->name, "published") ? report->tables : NULL;
-    for (const sl_table *table = report->tables; table && !(briefly && published); table = table->next)
+    bool alone = briefly && published && !published->partial;
+    for (const sl_table *table = report->tables; table && !alone; table = table->next)
         if (table->printed && table != published)
             sl_table_print(table, sl_join(view->pool, view->title, ": ", table->title), said);
     if (published)
@@ -129,7 +130,7 @@ void sl_report_print(const sl_report *report, bool briefly) {
                          sl_join(view->pool, finding->claim, ": ", sl_verdict_text(finding->verdict)));
         sl_print_wrapped(view->pool, "    ", finding->evidence);
     }
-    SL_EACH (sentence, briefly && published ? NULL : report->summary) {
+    SL_EACH (sentence, alone ? NULL : report->summary) {
         fputs(sentence == report->summary->child ? "\n" : "", stdout);
         sl_print_wrapped(view->pool, "", sentence->valuestring);
     }

@@ -98,6 +98,19 @@ bool sl_is_larger(const sl_row *a, const sl_row *b) {
                                             : sl_field_number(a, "size") > sl_field_number(b, "size");
 }
 
+double sl_row_share(const sl_row *row) {
+    return sl_same(sl_text(row->cells, "limit"), "launch") ? NAN : sl_number(row->cells, "peak_share");
+}
+
+const char *sl_row_crowding(sl_pool *pool, const sl_row *row) {
+    double cores = sl_number(sl_get(row->run->head, "machine"), "usable_cores");
+    bool on_this_host = !sl_get(sl_get(row->run->head, "spec"), "hostfile");
+    return on_this_host && sl_row_workers(row) > cores
+               ? sl_pool_format(pool, "its %g threads or ranks share %g core%s", sl_row_workers(row), cores,
+                                cores == 1 ? "" : "s")
+               : NULL;
+}
+
 double sl_row_workers(const sl_row *row) {
     return sl_number_or(row->fields, "threads", 1) * sl_number_or(row->fields, "ranks", 1);
 }

@@ -52,6 +52,9 @@ sl_estimate sl_row_figure(const sl_row *row, const char *column); // with its in
 double sl_row_work(const sl_row *row);
 bool sl_is_larger(const sl_row *a, const sl_row *b); // by its work, or else by its size
 double sl_row_workers(const sl_row *row);            // threads times ranks
+double sl_row_share(const sl_row *row); // of its ceiling; NaN if it has none, or a launch limits it
+// Says so if the case had more threads or ranks than cores; NULL otherwise.
+const char *sl_row_crowding(sl_pool *pool, const sl_row *row);
 
 // Groups come in the order of their first rows.
 sl_groups sl_group_by(sl_pool *pool, sl_rows rows, sl_fields fields);

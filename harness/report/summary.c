@@ -101,10 +101,17 @@ static void add_sweeps(const sl_view *view, cJSON *sentences) {
 static void add_limit(const sl_view *view, cJSON *sentences) {
     const sl_row *best = sl_fastest(view->problems.at[view->focus], "compute_s");
     const char *limit = sl_text(best->cells, "limit"), *label = view->series[best->series].label;
-    if (limit && sl_get(best->cells, "peak_share"))
-        sl_add_once(sentences,
-                    sl_pool_format(view->pool, "%s reaches %s of the measured %s ceiling.", label,
-                                   sl_show_share(sl_number(best->cells, "peak_share")).text, limit));
+    double share = sl_row_share(best);
+    const char *doubt = sl_why_above_ceiling(share, limit);
+    if (limit && doubt)
+        sl_add_once(
+            sentences,
+            sl_pool_format(view->pool,
+                           "The measured %s ceiling is too low to judge %s, which comes to %s of it: %s.",
+                           limit, label, sl_show_share(share).text, doubt));
+    else if (limit && !isnan(share))
+        sl_add_once(sentences, sl_pool_format(view->pool, "%s reaches %s of the measured %s ceiling.", label,
+                                              sl_show_share(share).text, limit));
     else if (sl_same(limit, "launch"))
         sl_add_once(sentences,
                     sl_pool_format(view->pool, "At this size the cost of a launch limits %s.", label));

@@ -129,6 +129,11 @@ const char *sl_why_no_figure(sl_pool *pool, const sl_row *row) {
 }
 
 void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char *column) {
+    sl_cell_time_with(table, cell, row, column, NULL);
+}
+
+void sl_cell_time_with(sl_table *table, sl_cell *cell, const sl_row *row, const char *column,
+                       const char *caveat) {
     sl_estimate time = sl_row_figure(row, column);
     if (isnan(time.value)) {
         const char *status = row ? sl_text_or(row->cells, "status", "") : "";
@@ -141,8 +146,9 @@ void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char 
     if (!isnan(time.lo))
         cell->detail = sl_pool_format(table->pool, "95%% interval: %s to %s", sl_show_seconds(time.lo).text,
                                       sl_show_seconds(time.hi).text);
-    if (sl_text(row->cells, "note"))
-        sl_cell_note(table, cell, sl_text(row->cells, "note"));
+    const char *note = sl_join(table->pool, sl_text(row->cells, "note"), "; ", caveat);
+    if (*note)
+        sl_cell_note(table, cell, note);
 }
 
 void sl_mark_best(sl_cell *cells, size_t count) {

@@ -29,9 +29,11 @@ typedef struct sl_table {
     size_t columns, keys; // the keys come first, and say what a line is about
     sl_line *head, *last; // the head's `next` is the first line of figures
     size_t lines;
-    cJSON *notes;   // the footnotes, from 'a'
-    cJSON *remarks; // on the whole table
-    bool printed;   // also in the terminal
+    cJSON *notes;         // the footnotes, from 'a'
+    cJSON *remarks;       // on the whole table
+    const char *settings; // the remark that even a figure of the table must carry, or NULL
+    bool printed;         // also in the terminal
+    bool partial;         // a published table that has no place for some of what was measured
     struct sl_table *next;
 } sl_table;
 
@@ -51,6 +53,9 @@ void sl_cell_set(sl_table *table, sl_cell *cell, const char *text);  // copies i
 void sl_cell_note(sl_table *table, sl_cell *cell, const char *note); // equal notes share a letter
 // The row's time, or else a dash and a footnote that says why there is none.
 void sl_cell_time(sl_table *table, sl_cell *cell, const sl_row *row, const char *column);
+// The same, with more for a time's footnote; `caveat` may be NULL.
+void sl_cell_time_with(sl_table *table, sl_cell *cell, const sl_row *row, const char *column,
+                       const char *caveat);
 void sl_mark_best(sl_cell *cells, size_t count); // the fastest of several times, and those tied with it
 void sl_cells_of_fields(sl_table *table, sl_cell *cells, const sl_row *row,
                         sl_fields fields); // their names, for NULL

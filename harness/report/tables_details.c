@@ -14,7 +14,7 @@ static sl_word show_figure(const sl_row *row, const char *column) {
     if (sl_ends_with(column, "_s"))
         return sl_show_time(sl_row_figure(row, column));
     if (sl_same(column, "peak_share"))
-        return sl_show_share(value);
+        return sl_show_share(sl_row_share(row));
     if (sl_same(column, "error"))
         return sl_word_of("%.2g", value);
     if (sl_in_list(column, "gbps,gflops,joules,gflops_per_watt,gflops_per_price"))
@@ -52,8 +52,12 @@ static void add_rates(const sl_view *view, sl_table **list) {
         sl_cell *cells = sl_table_line(table);
         sl_cell_set(table, cells,
                     sl_join(view->pool, series->label, ", ", sl_show_fields(view->pool, row, series->knobs)));
-        for (size_t i = 0; i < SL_LENGTH(columns); i++)
+        const char *doubt = sl_why_above_ceiling(sl_row_share(row), sl_text(row->cells, "limit"));
+        for (size_t i = 0; i < SL_LENGTH(columns); i++) {
             sl_cell_set(table, &cells[i + 1], show_figure(row, columns[i][0]).text);
+            if (doubt && sl_same(columns[i][0], "peak_share"))
+                sl_cell_note(table, &cells[i + 1], doubt);
+        }
     }
     sl_table_prune(table);
 }

@@ -47,8 +47,22 @@ static void add_their_line(sl_table *table, const cJSON *line, sl_fields heading
     }
 }
 
+// What sets the case apart that neither its line nor its column says.
+static const char *caveat_of(const sl_view *view, const sl_row *row, const cJSON *pattern) {
+    if (!row)
+        return NULL;
+    sl_fields open = NULL;
+    for (sl_fields key = view->keys; *key; key++)
+        if (!sl_get(pattern, *key) && sl_group_by(view->pool, view->rows, SL_FIELDS(*key)).count > 1)
+            open = sl_fields_with(view->pool, open, *key);
+    return sl_join(view->pool, sl_row_crowding(view->pool, row), "; ",
+                   open ? sl_pool_format(view->pool, "with %s", sl_show_fields(view->pool, row, open))
+                        : NULL);
+}
+
+// Sets `shown` for each problem that gets a cell.
 static void add_our_line(const sl_view *view, sl_table *table, const cJSON *line, const cJSON *ours,
-                         const cJSON *columns) {
+                         const cJSON *columns, bool *shown) {
     sl_cell *cells = sl_table_line(table) + table->keys;
     sl_cell_set(table, cells - 1, sl_text(ours, "label"));
     const cJSON *place = sl_pattern_with(view->pool, line, ours),
@@ -58,7 +72,10 @@ static void add_our_line(const sl_view *view, sl_table *table, const cJSON *line
         const cJSON *pattern = sl_pattern_with(view->pool, place, column);
         const sl_row *row = sl_find_case(view, pattern);
         if (row || cJSON_IsNumber(seconds))
-            sl_cell_time(table, &cells[count], row, sl_pattern_measure(view, pattern));
+            sl_cell_time_with(table, &cells[count], row, sl_pattern_measure(view, pattern),
+                              caveat_of(view, row, pattern));
+        if (row)
+            shown[row->problem] = true;
         if (count > 0 && cells[0].time.value > 0 && cells[count].time.value > 0)
             set_speedup(table, &cells[count], cells[0].time, cells[count].time);
         count++;
@@ -86,6 +103,11 @@ static void explain(const sl_view *view, sl_table *table, const cJSON *published
                                        ? " In brackets: the speed-up over the line's first time. The fastest "
                                          "of a measured line is marked, with its ties."
                                        : "");
+    if (table->settings)
+        sl_add_once(table->remarks, table->settings);
+    if (table->partial)
+        sl_add_once(table->remarks, "Some of what was measured has no place in the published table; the "
+                                    "table of total times has it.");
     sl_add_once(table->remarks, sl_pool_format(pool, "Source: %s.",
                                                sl_join(pool, sl_text(published, "source"), "; measured on ",
                                                        sl_text(published, "machine"))));
@@ -111,11 +133,15 @@ void sl_add_published_table(const sl_view *view, sl_table **list) {
     sl_cell *heading = table->head->cells + table->keys;
     SL_EACH (column, columns)
         sl_cell_set(table, heading++, sl_text(column, "label"));
+    bool *shown = sl_pool_array(view->pool, view->problems.count, sizeof *shown);
     SL_EACH (line, sl_get(published, "rows")) {
         add_their_line(table, line, headings);
         SL_EACH (ours, our_lines)
-            add_our_line(view, table, line, ours, columns);
+            add_our_line(view, table, line, ours, columns, shown);
     }
+    SL_EACH_ROW (row, view->rows)
+        table->partial = table->partial || (row->ok && !shown[row->problem]);
+    table->settings = sl_settings_remark(view, false);
     explain(view, table, published);
     table->printed = true;
 }

@@ -4,6 +4,8 @@
 #include "report/words.h"
 #include "spec/selectors.h"
 
+#include <stdlib.h>
+
 enum { MOST_ACROSS = 14, MOST_VALUES_LISTED = 4 };
 
 // The one reason for which all of a series was skipped, if others ran. A remark then stands for its column.
@@ -56,18 +58,35 @@ static const char *show_setting(const sl_view *view, const char *name) {
     return text;
 }
 
-static void remark_on_settings(const sl_view *view, sl_table *table) {
+static bool is_default_throughout(const sl_view *view, const cJSON *param) {
+    const char *name = sl_text_or(param, "name", ""), *usual = sl_text_or(param, "default", "");
+    SL_EACH_ROW (row, view->rows) {
+        const cJSON *value = sl_get(row->fields, name);
+        if (cJSON_IsNumber(value) ? value->valuedouble != strtod(usual, NULL)
+                                  : !sl_same(sl_field(view->pool, row, name), usual))
+            return false;
+    }
+    return true;
+}
+
+const char *sl_settings_remark(const sl_view *view, bool with_default_params) {
     const char *text = "";
     SL_EACH (param, sl_get(view->algorithm, "params"))
-        if (!sl_fields_have(view->keys, sl_text_or(param, "name", "")))
+        if (!sl_fields_have(view->keys, sl_text_or(param, "name", "")) &&
+            (with_default_params || !is_default_throughout(view, param)))
             text = sl_join(view->pool, text, "; ", show_setting(view, sl_text_or(param, "name", "")));
     for (sl_fields name =
              SL_FIELDS("threads", "ranks", "transfer", "device", "gpu_memory", "cpu_share", "cache");
          *name; name++)
         if (!sl_fields_have(view->keys, *name))
             text = sl_join(view->pool, text, "; ", show_setting(view, *name));
-    if (*text)
-        sl_add_once(table->remarks, sl_pool_format(view->pool, "Settings: %s.", text));
+    return *text ? sl_pool_format(view->pool, "Settings: %s.", text) : NULL;
+}
+
+static void remark_on_settings(const sl_view *view, sl_table *table) {
+    const char *settings = sl_settings_remark(view, true);
+    if (settings)
+        sl_add_once(table->remarks, settings);
     const char *wanted = sl_text(view->spec, "baseline");
     if (wanted && view->baseline && !sl_selects(wanted, view->baseline->rows.at[0]->cells))
         sl_add_once(table->remarks,
@@ -98,7 +117,7 @@ static void add_line(const sl_view *view, sl_table *table, size_t problem, const
     sl_mark_best(cells, view->series_count);
 }
 
-static void add_table(const sl_view *view, sl_table **list, const char *name, const char *meaning) {
+static sl_table *add_table(const sl_view *view, sl_table **list, const char *name, const char *meaning) {
     sl_pool *pool = view->pool;
     sl_table *table = sl_table_new(list, pool, name, sl_pool_format(pool, "%s time", name),
                                    sl_fields_count(view->keys), view->series_count);
@@ -132,10 +151,18 @@ static void add_table(const sl_view *view, sl_table **list, const char *name, co
         sl_table_rank(table);
     remark_on_absences(view, table);
     remark_on_settings(view, table);
-    table->printed = true;
+    return table;
 }
 
 void sl_add_time_tables(const sl_view *view, sl_table **list) {
-    add_table(view, list, "total", "from host inputs to host outputs, with allocation and copies");
-    add_table(view, list, "compute", "the work alone, with the data in place");
+    bool differ = false;
+    SL_EACH_ROW (row, view->rows)
+        differ =
+            differ || (row->ok && sl_number(row->cells, "total_s") != sl_number(row->cells, "compute_s"));
+    sl_table *total =
+        add_table(view, list, "total", "from host inputs to host outputs, with allocation and copies");
+    total->printed = true;
+    if (!differ && view->baseline)
+        sl_add_once(total->remarks, "Nothing here is copied, so the table of compute times is the same.");
+    add_table(view, list, "compute", "the work alone, with the data in place")->printed = differ;
 }

@@ -36,12 +36,7 @@ static const char *obstacle(const sl_view *view, const sl_row *row, double figur
     if (isnan(figure))
         return row ? sl_text_or(row->cells, "reason", "the run has no such figure")
                    : "it is not part of this run";
-    double cores = sl_number(sl_get(row->run->head, "machine"), "usable_cores");
-    bool on_this_host = !sl_get(sl_get(row->run->head, "spec"), "hostfile");
-    return on_this_host && sl_row_workers(row) > cores
-               ? sl_pool_format(view->pool, "its %g threads or ranks share %g core%s", sl_row_workers(row),
-                                cores, cores == 1 ? "" : "s")
-               : NULL;
+    return sl_row_crowding(view->pool, row);
 }
 
 static sl_estimate figure_of(trial *self, const cJSON *place, const cJSON *subject) {

@@ -114,18 +114,22 @@ static sl_fields swept(const sl_view *view, sl_rows rows, sl_fields candidates) 
 
 // The variants that most algorithms have keep their colours from report to report; plots/style.gp has the
 // colours.
-static int style_for(const char *variant, sl_fields all, int *last_given) {
+static int style_for(const char *variant, sl_fields drawn, int *last_given) {
     static const char *const usual[] = {"serial/naive", "openmp/naive", "openmp/tuned",
                                         "mpi/naive",    "cuda/naive",   "cuda/tuned"};
     enum { USUAL = SL_LENGTH(usual), COLOURS = 12 };
+    if (!sl_fields_have(drawn, variant))
+        return 0;
     for (int i = 0; i < USUAL; i++)
         if (sl_same(variant, usual[i]))
             return i + 1;
-    // The others take the rest of the palette, and then the usual colours that are free.
+    // The others take the rest of the palette, then the usual colours that are free, and then the same
+    // colours with other symbols.
     int style;
-    do
-        style = (USUAL + (*last_given)++) % COLOURS + 1;
-    while (style <= USUAL && sl_fields_have(all, usual[style - 1]));
+    do {
+        int number = (*last_given)++;
+        style = number < COLOURS ? (USUAL + number) % COLOURS + 1 : number + 1;
+    } while (style <= USUAL && sl_fields_have(drawn, usual[style - 1]));
     return style;
 }
 
@@ -168,11 +172,14 @@ static void find_series(sl_view *view) {
     for (size_t i = 0; i < variants.count; i++)
         order = sl_fields_with(view->pool, order, variants.at[i].at[0]->variant);
     view->series = sl_pool_array(view->pool, view->rows.count, sizeof *view->series);
+    sl_fields drawn = NULL;
+    SL_EACH_ROW (row, view->rows)
+        drawn = row->ok ? sl_fields_with(view->pool, drawn, row->variant) : drawn;
     int last_style = 0;
     for (sl_fields name = order; name && *name; name++)
         for (size_t i = 0; i < variants.count; i++)
             if (sl_same(variants.at[i].at[0]->variant, *name))
-                add_series(view, variants.at[i], knobs, style_for(*name, order, &last_style));
+                add_series(view, variants.at[i], knobs, style_for(*name, drawn, &last_style));
     view->cells = sl_pool_array(view->pool, view->problems.count * view->series_count, sizeof *view->cells);
     sl_groups cells = sl_group_by(view->pool, view->rows, SL_FIELDS("@problem", "@series"));
     for (const sl_rows *cell = cells.at; cell < cells.at + cells.count; cell++)

@@ -13,7 +13,7 @@ typedef struct {
     sl_fields knobs; // that it sweeps within a problem
     sl_fields told;  // beside its times: the knobs, and threads or ranks that follow the size
     bool ran;        // some case is ok
-    int style, dash; // the variant's colour and symbol, from 1; its mode or run, from 1
+    int style, dash; // the variant's colour and symbol, from 1 (0 if it never ran); its mode or run, from 1
 } sl_series;
 
 typedef struct {

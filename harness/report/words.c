@@ -61,6 +61,15 @@ sl_word sl_show_share(double share) {
                          : sl_word_of("%.0f%%", 100 * share);
 }
 
+const char *sl_why_above_ceiling(double share, const char *limit) {
+    if (!(share >= 1.005))
+        return NULL;
+    return sl_same(limit, "memory")
+               ? "part of the data stays in cache, or the machine was busy when the ceiling was measured"
+               : "the machine was busy when the ceiling was measured, or the work model counts more "
+                 "operations than the variant needs";
+}
+
 sl_estimate sl_exactly(double value) {
     return (sl_estimate){value, NAN, NAN};
 }

@@ -13,6 +13,9 @@ sl_word sl_show_exact_time(double seconds);       // with every digit: "1.681 ms
 sl_word sl_show_ratio(sl_estimate ratio);         // "12×"
 sl_word sl_show_share(double share);              // "85%"
 
+// Why a case can seem to pass the ceiling that `limit` names; NULL unless its share reads above 100%.
+const char *sl_why_above_ceiling(double share, const char *limit);
+
 sl_estimate sl_exactly(double value); // without an interval
 // The interval spans every quotient of the two intervals.
 sl_estimate sl_quotient(sl_estimate above, sl_estimate below);
