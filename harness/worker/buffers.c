@@ -84,6 +84,8 @@ sl_extent sl_extent_of(const sl_problem *problem, int index, int64_t first_row, 
 typedef struct {
     void *start;
     size_t length;
+    size_t bytes;    // of the data; the slack around them holds a canary
+    unsigned serial; // picks the canary
 } mapping;
 
 static mapping *mapping_of(void *memory) {
@@ -91,19 +93,56 @@ static mapping *mapping_of(void *memory) {
     return (mapping *)((char *)memory - (uintptr_t)memory % page - page);
 }
 
+// Read as reals, the canaries are of one modest size, so that adding one to another changes it; and they
+// differ from buffer to buffer, so that copying one does too.
+static unsigned char canary(const mapping *block, const unsigned char *at) {
+    static const unsigned char pattern[] = {0x5b, 0xc3, 0x11, 0x40};
+    size_t place = (uintptr_t)at % sizeof pattern;
+    return (unsigned char)(pattern[place] + (place < 3 ? block->serial % 29 : 0));
+}
+
+typedef struct {
+    unsigned char *begin, *end;
+} slack;
+
+static slack slack_of(void *memory, sl_side side) {
+    mapping *block = mapping_of(memory);
+    unsigned char *guard = (unsigned char *)block->start + block->length - sysconf(_SC_PAGESIZE);
+    return side == SL_BEFORE ? (slack){(unsigned char *)(block + 1), memory}
+                             : (slack){(unsigned char *)memory + block->bytes, guard};
+}
+
+static void lay_canary(void *memory, sl_side side) {
+    const mapping *block = mapping_of(memory);
+    for (slack rest = slack_of(memory, side); rest.begin < rest.end; rest.begin++)
+        *rest.begin = canary(block, rest.begin);
+}
+
+bool sl_host_overrun(void *memory, sl_side side) {
+    const mapping *block = mapping_of(memory);
+    for (slack rest = slack_of(memory, side); rest.begin < rest.end; rest.begin++)
+        if (*rest.begin != canary(block, rest.begin))
+            return true;
+    return false;
+}
+
 void *sl_host_allocate(size_t bytes) {
     // Buffers that all began on a page would compete for the same cache sets, so each starts further in.
     static atomic_uint allocations;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), stagger = (size_t)(allocations++ % 8) * 512;
+    unsigned serial = allocations++;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), stagger = (size_t)(serial % 8) * 512;
     size_t length = (stagger + bytes + page - 1) / page * page + 2 * page;
     char *start = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
     madvise(start, length, MADV_HUGEPAGE);
     mprotect(start + length - page, page, PROT_NONE);
-    *(mapping *)start = (mapping){start, length};
-    sl_host_set(start + page + stagger, 0, bytes);
-    return start + page + stagger;
+    *(mapping *)start = (mapping){start, length, bytes, serial};
+    char *memory = start + page + stagger;
+    sl_host_set(memory, 0, bytes);
+    lay_canary(memory, SL_BEFORE);
+    lay_canary(memory, SL_AFTER);
+    return memory;
 }
 
 void sl_host_free(void *memory) {

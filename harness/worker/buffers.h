@@ -35,6 +35,9 @@ sl_extent sl_extent_of(const sl_problem *problem, int index, int64_t first_row, 
 // Zeroed pages of their own, followed by one that cannot be touched. NULL if there is no memory.
 void *sl_host_allocate(size_t bytes);
 void sl_host_free(void *memory);
+// Whether anything was written to the slack on one side of what sl_host_allocate returned.
+typedef enum { SL_BEFORE, SL_AFTER } sl_side;
+bool sl_host_overrun(void *memory, sl_side side);
 // These use all cores for large blocks.
 void sl_host_set(void *memory, int byte, size_t bytes);
 void sl_host_copy(void *to, const void *from, size_t bytes);

@@ -194,8 +194,7 @@ static void report_trace(measurement *round) {
 static void deliver(measurement *round) {
     const sl_job *job = &round->job;
     struct sl_problem_state *state = job->problem->state;
-    if (!sl_problem_inputs_intact(job->problem)) {
-        sl_wrong(job->problem, "the variant wrote to its inputs; use its outputs or a workspace");
+    if (!sl_problem_intact(job->problem)) {
         end_as(round, "wrong", &state->trouble);
         return;
     }

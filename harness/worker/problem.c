@@ -199,6 +199,13 @@ void sl_problem_restore(sl_problem *problem) {
             sl_host_copy(buffer->data, buffer->original, sl_buffer_bytes(buffer));
 }
 
-bool sl_problem_inputs_intact(const sl_problem *problem) {
-    return hash_inputs(problem) == problem->state->input_hash;
+bool sl_problem_intact(sl_problem *problem) {
+    SL_EACH_BUFFER (buffer, problem) {
+        bool after = sl_host_overrun(buffer->data, SL_AFTER);
+        if (after || sl_host_overrun(buffer->data, SL_BEFORE))
+            return sl_wrong(problem, "the variant wrote %s of %s; check the bounds of its loops",
+                            after ? "past the end" : "before the start", buffer->name);
+    }
+    return hash_inputs(problem) == problem->state->input_hash ||
+           sl_wrong(problem, "the variant wrote to its inputs; use its outputs or a workspace");
 }

@@ -37,6 +37,7 @@ bool sl_problem_prepare(sl_problem *problem, const char *scratch, sl_error *erro
 
 void sl_problem_clear_outcomes(sl_problem *problem);
 void sl_problem_restore(sl_problem *problem); // gives the in-place buffers their inputs back
-bool sl_problem_inputs_intact(const sl_problem *problem);
+// Whether the inputs, and the memory around every buffer, are as they were; if not, `trouble` says where.
+bool sl_problem_intact(sl_problem *problem);
 
 #endif

@@ -25,8 +25,8 @@ static bool check(sl_problem *problem) {
 
 static const sl_param params[] = {
     {"fault", SL_CHOICE, "none", "what goes wrong",
-     .choices =
-         "none,crash,hang,nan,unwritten,wrong,lazy,exit,print,flood,report,scribble,launch,slow-start"},
+     .choices = "none,crash,hang,nan,unwritten,wrong,lazy,exit,print,flood,report,scribble,launch,slow-start,"
+                "overrun,underrun,copy"},
     {"microseconds", SL_NUMBER, "0", "how long to spin for each element", 0, 1e9},
     {0},
 };

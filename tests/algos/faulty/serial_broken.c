@@ -28,6 +28,12 @@ static void misbehave(sl_call *call, sl_real *last) {
         sl_fail(call, "gave up on purpose");
     if (has_fault(call, "scribble"))
         ((sl_real *)call->data[X])[0] = 1;
+    if (has_fault(call, "overrun"))
+        last[1] = 0;
+    if (has_fault(call, "underrun"))
+        last[-call->rows] = 0;
+    if (has_fault(call, "copy"))
+        last[1] = ((const sl_real *)call->data[X])[call->rows];
     if (has_fault(call, "nan"))
         *last = NAN;
     if (has_fault(call, "wrong"))
