@@ -42,6 +42,8 @@ void sl_print_standings(const sl_race *race) {
             print_entrant("fault", entrant);
     if (race->winner == usual) {
         puts("  gain     none: the default is the winner");
+    } else if (sl_race_is_tied(race, usual)) {
+        puts("  gain     no clear gain: the default is tied with the winner");
     } else if (race->winner && sl_is_finalist(usual)) {
         sl_estimate gain = sl_race_ratio(race, usual);
         printf("  gain     %.2fx over the default (95%% interval %.2f to %.2f)\n", gain.value, gain.lo,
