@@ -1,6 +1,8 @@
 // `speedlab tune`, on a variant whose best configuration is known.
 #include "support/support.h"
 
+#include <string.h>
+
 TEST(the_usual_candidates_find_the_best_for_each_size) {
     outcome result = SPEEDLAB("tune", "valley", "--set", "sizes=16,32");
     expect_status(result, 0);
@@ -43,14 +45,23 @@ TEST(the_defines_of_a_users_source_are_searched) {
     expect_status(result, 0);
     expect_contains(result.out, "winner   WAIT=50 ");
     expect_contains(result.out, "default  WAIT=400 ");
-    expect_contains(SPEEDLAB("run", "out/tuned.json", "--dry-run").out,
-                    "1 cases\n  serial/mine 16 WAIT=50\n");
+    expect_contains(SPEEDLAB("run", "out/tuned.json", "--dry-run").out, "1 case\n  serial/mine 16 WAIT=50\n");
 }
 
 TEST(equal_configurations_are_tied) {
     outcome result = SPEEDLAB("tune", "valley", "--set", "tile=8,32,65536", "--out", "out");
     expect_contains(result.out, "\n  tied     block=256 tile=");
     ROW(read_csv("out/tune.csv"), "tile", "65536", "place", "first heat");
+}
+
+// A tile of 9 is under 1% faster here, so the default is tied unless noise decides; either way the lines
+// agree.
+TEST(no_gain_is_claimed_over_a_default_that_is_tied) {
+    outcome result = SPEEDLAB("tune", "valley", "--set", "sizes=4e6", "--set", "tile=9");
+    expect_status(result, 0);
+    bool tied = strstr(result.out, "tied     block=256 tile=8 ");
+    assert_true(tied == (strstr(result.out, "no clear gain") != NULL));
+    assert_false(tied && strstr(result.out, "x over the default"));
 }
 
 TEST(a_block_that_cannot_launch_stays_in_its_race) {
@@ -91,6 +102,7 @@ int main(void) {
         IN_SCRATCH(the_written_spec_runs_just_the_winners_from_anywhere),
         IN_SCRATCH(the_defines_of_a_users_source_are_searched),
         IN_SCRATCH(equal_configurations_are_tied),
+        IN_SCRATCH(no_gain_is_claimed_over_a_default_that_is_tied),
         IN_SCRATCH(a_block_that_cannot_launch_stays_in_its_race),
         IN_SCRATCH(a_wrong_answer_never_wins_and_fails_the_command),
         IN_SCRATCH(an_earlier_result_moves_to_history),

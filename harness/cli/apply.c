@@ -163,6 +163,8 @@ static bool deliver(const errand *task, const char *variant, cJSON *line, sl_err
 }
 
 static bool carry_out(const errand *task, sl_error *error) {
+    if (task->files && sl_number_or(task->algorithm, "max_inputs", 0) < 1)
+        return sl_bad_input(error, "%s takes no files; it generates its data, at --set size=N", task->name);
     SL_AUTO_JSON cJSON *variants = best_first(task, error);
     if (!variants || (task->output && !check_output(task, error)))
         return false;

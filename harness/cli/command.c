@@ -28,12 +28,17 @@ static const sl_option *find_option(const sl_command *command, const char *word,
     if (sl_same(word, "--help") || sl_same(word, "-h"))
         return &help;
     sl_suggestion suggestion = {.typed = name};
+    bool can_set = false;
     for (const sl_option *option = command->options; option && option->name; option++) {
         if (word[1] == '-' ? sl_same(name, option->name) : word[1] == option->letter && !word[2])
             return option;
         sl_suggest(&suggestion, option->name);
+        can_set = can_set || sl_same(option->name, "set");
     }
-    if (suggestion.best)
+    const sl_key *key = can_set ? sl_key_named(name) : NULL;
+    if (key)
+        sl_bad_input(error, "%s has no option %s; write --set %s=VALUE", command->name, word, key->name);
+    else if (suggestion.best)
         sl_bad_input(error, "%s has no option %s; did you mean --%s?", command->name, word, suggestion.best);
     else
         sl_bad_input(error,

@@ -18,7 +18,7 @@
 
 typedef struct {
     const sl_arguments *arguments;
-    cJSON *required, *unmet; // selectors, and those of them that no case has matched yet
+    const cJSON *required; // selectors
     size_t ok, bad;
     sl_error shortfall; // the first required case that was skipped
     bool briefly;
@@ -65,7 +65,6 @@ static void count_case(tally *sum, const cJSON *point, const char *status, const
     SL_EACH (selector, sum->required) {
         if (!sl_selects(selector->valuestring, point))
             continue;
-        sl_set(sum->unmet, selector->valuestring, NULL);
         SL_AUTO char *label = sl_case_label(point);
         if (skipped && !sum->shortfall.status)
             sl_failure(&sum->shortfall, "--require %s: %s is skipped: %s", selector->valuestring, label,
@@ -81,8 +80,8 @@ static void print_warnings(const cJSON *warnings, const cJSON *already) {
 
 static void print_plan(const cJSON *plan, tally *sum) {
     print_warnings(sl_get(plan, "warnings"), NULL);
-    printf("%s: %d cases\n", sl_text(sl_get(plan, "spec"), "name"),
-           cJSON_GetArraySize(sl_get(plan, "cases")));
+    int count = cJSON_GetArraySize(sl_get(plan, "cases"));
+    printf("%s: %d case%s\n", sl_text(sl_get(plan, "spec"), "name"), count, count == 1 ? "" : "s");
     SL_EACH (entry, sl_get(plan, "cases")) {
         SL_AUTO char *label = sl_case_label(sl_get(entry, "case"));
         const char *skip = sl_text(sl_get(entry, "plan"), "skip");
@@ -111,8 +110,8 @@ static void print_check(const sl_run *run) {
             printf("%s %s", variant == reason->child ? "skipped" : ",", variant->valuestring);
         printf(": %s\n", reason->string);
     }
-    printf("%s: %zu of %zu cases ok, %zu skipped\n", sl_text(sl_get(run->head, "spec"), "name"), passed,
-           run->count, left_out);
+    printf("%s: %zu of %zu case%s ok, %zu skipped\n", sl_text(sl_get(run->head, "spec"), "name"), passed,
+           run->count, run->count == 1 ? "" : "s", left_out);
 }
 
 // The files come first, so that a closed pipe or a lost terminal costs none of them.
@@ -166,8 +165,6 @@ static sl_exit verdict(const tally *sum, sl_error *error) {
                    sum->bad == 1 ? " was" : "s were");
     else if (sum->shortfall.status)
         *error = sum->shortfall;
-    else if (sl_first(sum->unmet))
-        sl_failure(error, "--require %s: the run has no such case", sl_first(sum->unmet)->string);
     else if (sum->ok == 0 && !sl_given(sum->arguments, "dry-run"))
         sl_failure(error, "nothing could run; `speedlab list` shows what can");
     else
@@ -192,19 +189,29 @@ static bool prepare(cJSON *plan, const sl_arguments *arguments, sl_error *error)
     return true;
 }
 
+static bool has_case(const cJSON *plans, const char *selector) {
+    SL_EACH (plan, plans)
+        SL_EACH (entry, sl_get(plan, "cases"))
+            if (sl_selects(selector, sl_get(entry, "case")))
+                return true;
+    return false;
+}
+
 sl_exit sl_execute(const cJSON *plans, const sl_arguments *arguments, sl_error *error) {
     SL_EACH (plan, plans)
         if (!prepare(plan, arguments, error))
             return error->status;
     SL_AUTO_JSON cJSON *required = sl_option_list(arguments, "require");
-    SL_AUTO_JSON cJSON *unmet = cJSON_CreateObject();
     SL_EACH (selector, required)
-        sl_set_flag(unmet, selector->valuestring, true);
+        if (!has_case(plans, selector->valuestring)) {
+            sl_failure(error, "--require %s: the run has no such case; see --only and the spec's backends",
+                       selector->valuestring);
+            return error->status;
+        }
     bool indexed = plans->child->next && !sl_given(arguments, "no-report") && !sl_given(arguments, "check");
     SL_AUTO_JSON cJSON *index = indexed ? cJSON_CreateArray() : NULL;
     tally sum = {.arguments = arguments,
                  .required = required,
-                 .unmet = unmet,
                  .briefly = sl_given(arguments, SL_BRIEFLY),
                  .index = index};
     if (sl_given(arguments, "dry-run")) {

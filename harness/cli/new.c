@@ -39,8 +39,7 @@ static bool draft_algorithm(cJSON *files, cJSON *spec, const char *name, const c
         if (!draft_copy(files, names[i], "", original, error))
             return false;
     }
-    SL_AUTO_JSON cJSON *namesake = sl_catalog_describe(name, NULL, &(sl_error){0});
-    SL_AUTO char *algorithm = sl_format("%s%s", namesake ? "my-" : "", name);
+    SL_AUTO char *algorithm = sl_copy(name);
     for (char *at = algorithm; *at; at++)
         if (isspace((unsigned char)*at) || strchr(",.", *at))
             *at = '-';
@@ -128,6 +127,12 @@ static bool start(const char *typed, const sl_arguments *arguments, sl_error *er
     SL_AUTO_JSON cJSON *present = sl_list_folder(folder);
     if (sl_first(present) || (sl_exists(folder) && !sl_is_folder(folder)))
         return sl_bad_input(error, "%s exists already, and is left as it is; choose another name", folder);
+    SL_AUTO_JSON cJSON *namesake = sl_catalog_describe(name, NULL, &(sl_error){0});
+    if (namesake)
+        return sl_bad_input(error,
+                            "%s names one of speedlab's algorithms; choose another name, or start a variant "
+                            "of it with `speedlab new mine --algorithm %s`",
+                            name, sl_text(namesake, "name"));
     SL_AUTO_JSON cJSON *files = cJSON_CreateObject();
     if (!draft(files, name, arguments, error) || !sl_make_folders(folder, error))
         return false;

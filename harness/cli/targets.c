@@ -4,7 +4,10 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "run/catalog.h"
 #include "run/plan.h"
+#include "run/progress.h"
+#include "run/words.h"
 #include "spec/selectors.h"
 
 #include <string.h>
@@ -19,21 +22,38 @@ bool sl_load_target(sl_spec *spec, const char *target, const sl_arguments *argum
     return true;
 }
 
-// A folder stands for its specs. One without any may still share its name with an algorithm, as reports do.
-static bool add_target(cJSON *specs, const char *target, sl_error *error) {
-    SL_AUTO_JSON cJSON *names = sl_list_folder(target);
-    bool found = false;
+static cJSON *specs_in(const char *folder) {
+    SL_AUTO_JSON cJSON *names = sl_list_folder(folder);
+    cJSON *paths = cJSON_CreateArray();
     SL_EACH (name, names) {
-        SL_AUTO char *path = sl_path_from(target, name->valuestring);
-        if (sl_ends_with(path, ".json") && !sl_same(name->valuestring, "run.json")) {
-            sl_add_once(specs, path);
-            found = true;
-        }
+        SL_AUTO char *path = sl_path_from(folder, name->valuestring);
+        if (sl_ends_with(path, ".json") && !sl_same(name->valuestring, "run.json"))
+            sl_add_once(paths, path);
     }
-    if (!found && sl_is_folder(target) && strpbrk(target, "/."))
+    return paths;
+}
+
+// A folder stands for its specs, but an algorithm's bare name means the algorithm in any working folder.
+static bool add_target(cJSON *specs, const char *target, sl_error *error) {
+    if (strchr(target, '=') && !sl_exists(target) && !sl_ends_with(target, ".json")) {
+        SL_AUTO char *word = sl_shell_word(target);
+        return sl_bad_input(error, "%s is no spec or algorithm; to set a value, write --set %s", target,
+                            word);
+    }
+    SL_AUTO_JSON cJSON *paths = specs_in(target);
+    bool bare = !strpbrk(target, "/.");
+    if (!sl_first(paths) && sl_is_folder(target) && !bare)
         return sl_bad_input(error, "the folder %s holds no spec (*.json)", target);
-    if (!found)
+    SL_AUTO_JSON cJSON *namesake =
+        bare && sl_first(paths) ? sl_catalog_describe(target, NULL, &(sl_error){0}) : NULL;
+    if (namesake)
+        sl_warning("%s is taken as speedlab's algorithm; for the specs in the folder, write ./%s", target,
+                   target);
+    if (namesake || !sl_first(paths))
         sl_add_once(specs, target);
+    else
+        SL_EACH (path, paths)
+            sl_add_once(specs, path->valuestring);
     return true;
 }
 
@@ -50,11 +70,27 @@ static bool check_selectors(const cJSON *plans, const sl_arguments *arguments, c
     return true;
 }
 
+// A file that is no spec, after an algorithm that reads files, was most likely meant as its input.
+static void point_to_inputs(const cJSON *plans, const char *target, sl_error *error) {
+    const cJSON *algorithm = sl_first(plans) ? sl_get(sl_first(plans)->prev, "algorithm") : NULL;
+    if (sl_number_or(algorithm, "max_inputs", 0) < 1 || sl_ends_with(target, ".json"))
+        return;
+    SL_AUTO char *word = sl_shell_word(target);
+    SL_AUTO char *cause = sl_copy(error->text);
+    const char *name = sl_text(algorithm, "name");
+    sl_bad_input(error,
+                 "%s is no spec; to time %s on it, write --set inputs=%s, and for the result alone, "
+                 "`speedlab apply %s %s`. As a spec: %s",
+                 target, name, word, name, word, cause);
+}
+
 static bool add_plan(cJSON *plans, const char *target, const sl_arguments *arguments, sl_error *error) {
     SL_AUTO_JSON cJSON *only = sl_option_list(arguments, "only");
     sl_plan_options options = {.only = only, .check = sl_given(arguments, "check")};
     sl_spec spec;
     cJSON *plan = sl_load_target(&spec, target, arguments, error) ? sl_plan(&spec, &options, error) : NULL;
+    if (!spec.origin)
+        point_to_inputs(plans, target, error);
     sl_spec_free(&spec);
     return plan && cJSON_AddItemToArray(plans, plan);
 }

@@ -278,8 +278,8 @@ cJSON *sl_expand(const sl_spec *spec, const cJSON *algorithm, const cJSON *only,
             sl_format("\"%s\" has no effect, because no chosen variant uses it; `speedlab list %s` "
                       "shows which do",
                       key->string, sl_text(algorithm, "name"));
-        // A key may well be meant for a variant that --only has left out.
-        if (cJSON_IsTrue(key) && !sl_first(only))
+        // A key of the file may well be meant for a variant that --only has left out; one from --set is not.
+        if (cJSON_IsTrue(key) && (!sl_first(only) || sl_has_text(spec->overridden, key->string)))
             sl_add_once(warnings, warning);
     }
     return expanded ? sl_take(&entries) : NULL;

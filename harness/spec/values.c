@@ -194,6 +194,9 @@ static bool add_typed(const sl_key *key, const cJSON *typed, cJSON *values, size
     if (!*text)
         return sl_bad_input(error, "has an empty value; give one, or leave the key out");
     bool counts = key->kind == SL_KEY_INTEGER || key->kind == SL_KEY_NUMBER || key->kind == SL_KEY_SHAPE;
+    if (!key->list && (counts || key->kind == SL_KEY_COUNT) && strchr(text, ','))
+        return sl_bad_input(error, "takes one value, not \"%s\"; write it without a comma, as in 1000%s",
+                            text, key->kind == SL_KEY_NUMBER ? " or 0.5" : "");
     if (key->list && counts && strchr(text, ':'))
         return add_range(key, text, values, count, error);
     if (key->list && (key->kind == SL_KEY_NAME || key->kind == SL_KEY_CHOICE) && strchr(text, ',')) {
