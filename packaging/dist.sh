@@ -6,10 +6,10 @@ mkdir -p "$build"
 
 # A tree that came from a tarball has no git to ask.
 sources() {
-    if [ -e .git ]; then
+    if [ -e .git ] && [ -n "$(git ls-files Makefile 2>/dev/null)" ]; then
         git ls-files -z
     else
-        find . \( -path ./build -o -path './build-*' -o -path "./$build" -o -path './reports/*' ! -path './reports/reference*' \) \
+        find . \( -type d -name '.?*' ! -name .ci -o -path ./build -o -path './build-*' -o -path "./$build" -o -path './reports/*' ! -path './reports/reference*' \) \
             -prune -o -type f -printf '%P\0' | sort -z
     fi
 }

@@ -17,5 +17,5 @@ static void run(sl_call *call) {
     }
 }
 
-SL_VARIANT(.summary = "OpenBLAS copy and axpy", .unsupported = sl_blas_unsupported, .setup = sl_blas_setup,
+SL_VARIANT(.summary = "OpenBLAS copy and axpy", .unsupported = sl_blas_cannot_load, .setup = sl_blas_setup,
            .run = run);

@@ -28,17 +28,22 @@ static inline void sl_blas_setup(sl_call *call) {
                       "or Haswell, or install a newer OpenBLAS");
 }
 
-// A variant's `unsupported`.
-static inline const char *sl_blas_unsupported(const sl_call *call) {
-    const int64_t *size = call->problem->size;
-    if (sizeof(blasint) == 4 && sl_max(size[0], sl_max(size[1], size[2])) > INT32_MAX)
-        return "this OpenBLAS counts in 32 bits; use a smaller size";
-    // It maps 128 MB for each core, and where it cannot, tries again without end.
+// The `unsupported` of a variant that calls in pieces. OpenBLAS maps 128 MB for each core, and where it
+// cannot, tries again without end.
+static inline const char *sl_blas_cannot_load(const sl_call *call) {
     struct rlimit limit;
     double needed = 135e6 * (double)(sl_max(sysconf(_SC_NPROCESSORS_ONLN), call->threads) + 4);
     if (getrlimit(RLIMIT_AS, &limit) == 0 && (double)limit.rlim_cur < needed + 2 * call->problem->bytes)
         return "OpenBLAS needs more address space than `ulimit -v` allows; raise that limit";
     return NULL;
+}
+
+// The `unsupported` of a variant that passes the problem's sizes.
+static inline const char *sl_blas_unsupported(const sl_call *call) {
+    const int64_t *size = call->problem->size;
+    if (sizeof(blasint) == 4 && sl_max(size[0], sl_max(size[1], size[2])) > INT32_MAX)
+        return "this OpenBLAS counts in 32 bits; use a smaller size";
+    return sl_blas_cannot_load(call);
 }
 
 #endif
