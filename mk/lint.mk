@@ -4,7 +4,10 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 CODE = $(shell find $(wildcard harness algos tests examples bench packaging) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cl')
 SCRIPTS = .ci/run $(shell find $(wildcard scripts tests packaging bench) -name '*.sh' -o -name '*.bash')
-# LINT=algos/heat lints only the sources under these paths.
+# LINT=algos/heat lints only the sources under these paths. Make has a default for that name, which must not count.
+ifeq ($(origin LINT),default)
+LINT :=
+endif
 LINTED = $(filter $(if $(LINT),$(addsuffix %,$(LINT)),%),$(COMPILED))
 
 .PHONY: lint lint-all lint-text format
