@@ -36,16 +36,20 @@ compile.c = $(CC) $(C_FLAGS) $(WARNINGS) $(call cflags_for,$(1))
 compile.cu = $(NVCC) -std=c++$(if $(filter cub,$(1)),17,14) $(CU_FLAGS) $(CU_WARNINGS) $(if $(filter hopper,$(1)),$(hopper_code),$(CUDA_CODE)) \
              $(call cflags_for,$(filter npp,$(1)))
 
+# nvcc is slow, so its warnings are kept for `make lint`, which then need not compile again.
+after.cu = 2>$@.warnings; status=$$?; cat $@.warnings >&2; exit $$status
+
 # $(call object,SOURCE,OBJECT,FEATURES,FLAGS). The first flags given for a source are also those of its lint.
 define object
 ifndef FLAGS_OF_$(1)
 FLAGS_OF_$(1) := $(4)
 FEATURES_OF_$(1) := $(3)
+OBJECT_OF_$(1) := $(2)
 COMPILED += $(1)
 endif
 $(2): $(1) $(BUILD)/config.h
 	@mkdir -p $$(@D)
-	$(Q)$$(call compile$(suffix $(1)),$(3)) $(4) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@
+	$(Q)$$(call compile$(suffix $(1)),$(3)) $(4) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@ $$(after$(suffix $(1)))
 endef
 
 # $(call library,TARGET,SOURCES,FOLDER OF OBJECTS,FEATURES,FLAGS,OUR LIBRARIES THAT IT CALLS,SONAME)

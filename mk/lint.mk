@@ -46,4 +46,7 @@ AS_PLAIN_CPP := --language=c++ -D__cplusplus -D__CUDACC__ -D__CUDA_ARCH__=900 -D
 $(BUILD)/lint/%.cu.ok: %.cu $(HEADERS) $(BUILD)/config.h
 	@mkdir -p $(@D)
 	$(Q)cppcheck -q --enable=warning --inline-suppr --error-exitcode=1 $(AS_PLAIN_CPP) -Iharness -Iharness/api $<
-	$(Q)$(call compile.cu,$(FEATURES_OF_$<)) $(FLAGS_OF_$<) -Werror all-warnings -Xcompiler=-Werror -c $< -o $@
+	@! grep . $(OBJECT_OF_$<).warnings
+	@touch $@
+
+$(foreach s,$(filter %.cu,$(LINTED)),$(eval $(BUILD)/lint/$(s).ok: $(OBJECT_OF_$(s))))
