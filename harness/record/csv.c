@@ -1,6 +1,7 @@
 // The CSV views of a run.
 #include "record/csv.h"
 
+#include "base/clocks.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/folder.h"
@@ -29,8 +30,6 @@ void sl_csv_line(FILE *file, const cJSON *columns, const cJSON *row) {
     }
 }
 
-static const char *const CLOCKS[] = {"compute", "total", "setup", "upload", "download", "communication"};
-
 // A sample's line repeats the columns that tell its case from the others.
 static cJSON *sample_columns(const sl_run *run, const cJSON *all) {
     SL_AUTO_JSON cJSON *used = cJSON_CreateObject();
@@ -48,21 +47,21 @@ static cJSON *sample_columns(const sl_run *run, const cJSON *all) {
     }
     sl_add_once(columns, "round");
     sl_add_once(columns, "sample");
-    for (size_t i = 0; i < SL_LENGTH(CLOCKS); i++)
-        sl_add_once(columns, sl_word_of("%s_s", CLOCKS[i]).text);
+    for (size_t i = 0; i < SL_CLOCKS; i++)
+        sl_add_once(columns, sl_clocks[i].column);
     return columns;
 }
 
 static void write_samples(FILE *file, const cJSON *columns, cJSON *row, const sl_result *result) {
     SL_EACH (line, sl_result_is_ok(result) ? result->lines : NULL) {
-        const cJSON *next[SL_LENGTH(CLOCKS)];
-        for (size_t i = 0; i < SL_LENGTH(CLOCKS); i++)
-            next[i] = sl_first(sl_get(sl_get(line, "samples"), CLOCKS[i]));
+        const cJSON *next[SL_CLOCKS];
+        for (size_t i = 0; i < SL_CLOCKS; i++)
+            next[i] = sl_first(sl_get(sl_get(line, "samples"), sl_clocks[i].name));
         sl_set_copy(row, "round", sl_get(line, "round"));
         for (int sample = 1; next[0]; sample++) {
             sl_set_number(row, "sample", sample);
-            for (size_t i = 0; i < SL_LENGTH(CLOCKS); i++) {
-                sl_set_copy(row, sl_word_of("%s_s", CLOCKS[i]).text, next[i]);
+            for (size_t i = 0; i < SL_CLOCKS; i++) {
+                sl_set_copy(row, sl_clocks[i].column, next[i]);
                 next[i] = next[i] ? next[i]->next : NULL;
             }
             sl_csv_line(file, columns, row);

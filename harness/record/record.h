@@ -45,7 +45,7 @@ bool sl_result_is_ok(const sl_result *result);
 int sl_result_rounds_done(const sl_result *result);
 int sl_result_rounds_wanted(const sl_result *result);
 
-// `clock` is "compute", "total", "setup", "upload", "download" or "communication". Only ok cases have times.
+// `clock` is a name from base/clocks.h. Only ok cases have times.
 typedef struct {
     double *values; // round after round
     size_t count;

@@ -1,6 +1,7 @@
 // The rows of results.csv.
 #include "record/rows.h"
 
+#include "base/clocks.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/limits.h"
@@ -56,13 +57,12 @@ static void set_figure(cJSON *row, const char *column, double value, int digits)
 }
 
 static void add_times(cJSON *row, const sl_result *result) {
-    static const char *const clocks[] = {"compute", "total", "setup", "upload", "download", "communication"};
-    for (size_t i = 0; i < SL_LENGTH(clocks); i++) {
-        sl_estimate time = sl_result_time(result, clocks[i]);
-        set_figure(row, sl_word_of("%s_s", clocks[i]).text, time.value, 8);
-        if (sl_in_list(clocks[i], "compute,total")) {
-            set_figure(row, sl_word_of("%s_lo_s", clocks[i]).text, time.lo, 8);
-            set_figure(row, sl_word_of("%s_hi_s", clocks[i]).text, time.hi, 8);
+    for (const sl_clock *clock = sl_clocks; clock < sl_clocks + SL_CLOCKS; clock++) {
+        sl_estimate time = sl_result_time(result, clock->name);
+        set_figure(row, clock->column, time.value, 8);
+        if (clock->lo_column) {
+            set_figure(row, clock->lo_column, time.lo, 8);
+            set_figure(row, clock->hi_column, time.hi, 8);
         }
     }
     sl_samples totals = sl_result_samples(result, "total");
