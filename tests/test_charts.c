@@ -1,11 +1,7 @@
 // Charts: which are drawn, what they hold, and that they can be redrawn and edited.
-#include "support/made_up.h"
+#include "support/reports.h"
 
 #include <unistd.h>
-
-static void add_case(cJSON *cases, char *text) {
-    cJSON_AddItemToArray(cases, sl_json_copy(json_of(keep_text(text))));
-}
 
 static void make_plain_run(void) {
     make_up_run("run", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 1}]"));
@@ -17,17 +13,16 @@ static void make_rich_run(void) {
                            " {'variant': 'serial/naive', 's': 1, 'work': 1e9, 'line': {'trace': [[0, 1], [1, "
                            "0.1], [2, 1e-4]]}}]");
     for (int count = 1; count <= 4; count *= 2) {
-        add_case(cases,
-                 sl_format("{'variant': 'mpi/naive', 'ranks': %d, 's': %g, 'upload': 0.1, 'work': 1e9}",
-                           count, 0.9 / count));
-        add_case(cases,
-                 sl_format("{'variant': 'openmp/naive', 'threads': %d, 'size': '%d', 's': %g, 'work': %de8}",
-                           count, 20 * count, count == 4 ? 0.2 : 0.1, count));
-        add_case(cases, sl_format("{'variant': 'cuda/rung%d', 's': %g, 'work': 1e9}", count, 0.008 / count));
+        add_made_up_case(cases, "{'variant': 'mpi/naive', 'ranks': %d, 's': %g, 'upload': 0.1, 'work': 1e9}",
+                         count, 0.9 / count);
+        add_made_up_case(cases,
+                         "{'variant': 'openmp/naive', 'threads': %d, 'size': '%d', 's': %g, 'work': %de8}",
+                         count, 20 * count, count == 4 ? 0.2 : 0.1, count);
+        add_made_up_case(cases, "{'variant': 'cuda/rung%d', 's': %g, 'work': 1e9}", count, 0.008 / count);
         for (int grid = 8; grid <= 16; grid *= 2)
-            add_case(cases,
-                     sl_format("{'variant': 'cuda/swept', 'block': '%d', 'grid': '%d', 's': %g, 'work': 1e9}",
-                               32 * count, grid, 0.016 / grid + 0.001 * (count != 2)));
+            add_made_up_case(cases,
+                             "{'variant': 'cuda/swept', 'block': '%d', 'grid': '%d', 's': %g, 'work': 1e9}",
+                             32 * count, grid, 0.016 / grid + 0.001 * (count != 2));
     }
     make_up_run(
         "run",
@@ -128,11 +123,10 @@ TEST(charts_that_no_longer_apply_go_and_users_files_stay) {
 TEST(thousands_of_cases_make_few_charts) {
     cJSON *cases = keep_json(cJSON_CreateArray());
     for (int i = 0; i < 2000; i++)
-        add_case(
+        add_made_up_case(
             cases,
-            sl_format(
-                "{'variant': 'cuda/v%d', 'size': '%d', 'params': {'steps': %d}, 'block': '%d', 's': %de-6}",
-                i % 2, i / 2 % 20 + 1, i / 40 % 10, 32 << i / 400, i + 1));
+            "{'variant': 'cuda/v%d', 'size': '%d', 'params': {'steps': %d}, 'block': '%d', 's': %de-6}",
+            i % 2, i / 2 % 20 + 1, i / 40 % 10, 32 << i / 400, i + 1);
     make_up_run("run", NULL, NULL, cases);
     expect_status(REPORT("run"), 0);
     assert_in_range(cJSON_GetArraySize(keep_json(sl_list_folder("run/charts"))) / 2, 3, 12);
@@ -143,7 +137,7 @@ TEST(every_variant_that_ran_has_a_style_of_its_own) {
                            " {'variant': 'cuda/other', 'status': 'skipped', 'reason': 'no GPU'}, {'variant': "
                            "'serial/naive', 's': 1}]");
     for (int i = 0; i < 14; i++)
-        add_case(cases, sl_format("{'variant': 'serial/s%d', 's': 1}", i));
+        add_made_up_case(cases, "{'variant': 'serial/s%d', 's': 1}", i);
     make_up_run("run", NULL, NULL, cases);
     expect_status(REPORT("run"), 0);
     for (const char *const *path = WORDS("run/charts/time-total.gp", "run/charts/speedup-total.gp"); *path;

@@ -1,0 +1,119 @@
+// Tables: their layout, digits and footnotes.
+#include "support/reports.h"
+
+static const char *const NO_GPU = "no GPU here";
+
+TEST(digits_follow_the_interval_and_ties_are_marked) {
+    make_usual_run("run", NULL);
+    outcome result = REPORT("run");
+    expect_status(result, 0);
+    const char *table = read_text("run/tables/total.md");
+    expect_contains(table, "| size | serial/naive | cuda/naive | cuda/tuned |");
+    expect_contains(table, "| 10 | **2.3 µs** | 100.0 µs (0.023×) | wrong<sup>a</sup> |");
+    expect_contains(table, "| 1000 | 1.235 s | **12.0 ms** (103×) | **12.3 ms** (100×) |");
+    expect_contains(table, "speed-up over serial/naive");
+    expect_contains(table, "<sup>a</sup> wrong: row 3 is off");
+    expect_contains(read_text("run/tables/compute.md"), "**10.0 ms** (123×)");
+    expect_contains(result.out, "12.0 ms*");
+    expect_contains(result.out, "overtakes one CPU core between size 10 and 1000");
+    expect_contains(read_text("run/index.html"),
+                    "cuda/naive is fastest (12.0 ms, 103× as fast as serial/naive), tied with cuda/tuned");
+}
+
+TEST(a_repeated_reason_is_said_once) {
+    cJSON *cases = json_of("[{'variant': 'serial/naive', 'size': '1', 's': 1}]");
+    for (int i = 0; i < 9; i++)
+        add_made_up_case(cases, "{'variant': '%s', 'size': '%d', 'status': 'skipped', 'reason': '%s'}",
+                         i < 3   ? "cuda/a"
+                         : i < 6 ? "cuda/b"
+                                 : "serial/naive",
+                         i % 3 + 2, i < 6 ? NO_GPU : "too slow");
+    make_up_run("run", NULL, NULL, cases);
+    assert_int_equal(occurrences(REPORT("run").out, NO_GPU), 1);
+    const char *table = read_text("run/tables/total.md");
+    expect_contains(table, "Skipped cuda/a, cuda/b: no GPU here.");
+    assert_int_equal(occurrences(table, "too slow"), 1);
+    assert_int_equal(occurrences(table, "–<sup>a</sup>"), 3);
+}
+
+TEST(sweeps_get_tables_of_their_own) {
+    make_up_run("run", NULL, NULL,
+                json_of("[{'variant': 'openmp/naive', 'threads': 1, 's': 8}, {'variant': 'openmp/naive', "
+                        "'threads': 4, 's': 2.5},"
+                        " {'variant': 'cuda/naive', 'block': '32', 's': 2, 'line': {'launch': {'grid': '4', "
+                        "'registers': 17, 'occupancy': 0.5}}},"
+                        " {'variant': 'cuda/naive', 'block': '64', 's': 1},"
+                        " {'variant': 'cuda/naive', 'block': '2048', 'status': 'skipped', 'reason': 'over "
+                        "1024 threads'}]"));
+    expect_status(REPORT("run"), 0);
+    expect_contains(read_text("run/tables/total.md"),
+                    "| 2.500 s (4 threads) | **1.000 s** (2.50×, block 64) |");
+    expect_contains(read_text("run/tables/sweep-openmp-naive.md"),
+                    "| 4 | 2.500 s | **2.500 s** | 3.20× | 80% |");
+    const char *blocks = read_text("run/tables/sweep-cuda-naive.md");
+    expect_contains(blocks, "| 32 | 4 | 2.000 s | 2.000 s | 2.000 s | 2.00× | 17 | 50% |");
+    expect_contains(blocks, "skipped: over 1024 threads");
+}
+
+TEST(parameters_go_down_and_transfers_across) {
+    make_up_run("run", NULL, NULL,
+                json_of("[{'variant': 'cuda/naive', 'params': {'steps': 1}, 'transfer': 'pageable', 's': 2, "
+                        "'line': {'note': 'took the plain path'}},"
+                        " {'variant': 'cuda/naive', 'params': {'steps': 1}, 'transfer': 'pinned', 's': 1, "
+                        "'line': {'outcomes': {'angle': 0.25}}},"
+                        " {'variant': 'cuda/naive', 'params': {'steps': 9}, 'transfer': 'pinned', 's': 3}]"));
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/total.md");
+    expect_contains(table, "| size | steps | cuda/naive, pageable | cuda/naive, pinned |");
+    expect_contains(table, "<sup>a</sup> took the plain path");
+    expect_contains(table, "| 100 | 9 | –<sup>b</sup> | 3.000 s |");
+    expect_contains(read_text("run/tables/outcomes.md"), "| cuda/naive, pinned | 0.25 |");
+}
+
+TEST(many_variants_go_down_in_order_of_speed) {
+    cJSON *cases = json_of("[{'variant': 'serial/broken', 'status': 'failed', 'reason': 'it crashed'}]");
+    for (int i = 0; i < 30; i++)
+        add_made_up_case(cases, "{'variant': 'serial/s%d', 's': %d}", i, 30 - i);
+    make_up_run("run", NULL, NULL, cases);
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/total.md");
+    expect_contains(table, "|:--|--:|\n| serial/s29 | **1.000 s** (30.0×) |\n| serial/s28 |");
+    expect_contains(table, "| serial/s0 | 30.00 s |\n| serial/broken | failed");
+}
+
+TEST(a_share_of_a_ceiling_is_given_only_where_it_means_something) {
+    const cJSON *ceilings =
+        json_of("{'ceilings': {'cuda': {'memory_gbps': 1000, 'f32_gflops': 1000, 'launch_s': 1e-5}}}");
+    make_up_run("above", ceilings, NULL, json_of("[{'variant': 'cuda/naive', 's': 0.5e-3, 'work': 1e9}]"));
+    outcome result = REPORT("above");
+    expect_contains(result.out,
+                    "too low to judge cuda/naive, which comes to 200% of it: the machine was busy");
+    expect_contains(read_text("above/tables/rates.md"), "200%<sup>a</sup>");
+    make_up_run("tiny", ceilings, NULL, json_of("[{'variant': 'cuda/naive', 's': 2e-5, 'work': 1e6}]"));
+    result = REPORT("tiny");
+    expect_contains(result.out, "the cost of a launch limits cuda/naive");
+    expect_lacks(read_text("tiny/tables/rates.md"), "%");
+}
+
+TEST(equal_tables_of_times_are_printed_once) {
+    make_up_run("cpu", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 1}]"));
+    outcome result = REPORT("cpu");
+    expect_lacks(result.out, "toy: compute time");
+    expect_contains(result.out, "the table of compute times is the same");
+    assert_true(sl_exists("cpu/tables/compute.md"));
+    make_usual_run("gpu", NULL);
+    expect_contains(REPORT("gpu").out, "toy: compute time");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(digits_follow_the_interval_and_ties_are_marked),
+        IN_SCRATCH(a_repeated_reason_is_said_once),
+        IN_SCRATCH(sweeps_get_tables_of_their_own),
+        IN_SCRATCH(parameters_go_down_and_transfers_across),
+        IN_SCRATCH(many_variants_go_down_in_order_of_speed),
+        IN_SCRATCH(a_share_of_a_ceiling_is_given_only_where_it_means_something),
+        IN_SCRATCH(equal_tables_of_times_are_printed_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
