@@ -100,6 +100,9 @@ TEST(a_fault_is_named_with_its_line) {
         {GENERAL "2 2 -1\n", "line 2: the number of entries"},
         {COORDINATE("real symmetric") "2 3 0\n", "line 2: 2 x 3 is not square"},
         {GENERAL "2 2 3\n1 1 1\n2 2 1\n", "line 4: the file is cut off: it ends after 2 of 3 entries"},
+        {GENERAL "2 2 3\n1 1 1\n2 2 1", "line 4: the file is cut off: it ends after 2 of 3 entries"},
+        {GENERAL "2 2 3\n1 1 1\n2 2 1e", "line 4: the file is cut off: it ends after 1 of 3 entries"},
+        {GENERAL "2 2 1\n1 1 50%\n", "line 3: \"50%\" is not a finite number"},
         {GENERAL "2 2 2\n1 1 1\n2 2", "line 4: the file is cut off"},
         {GENERAL "2 2 1\n1 1 1\n\n2 2 1\n", "line 5: the file goes on after the 1 entries"},
         {GENERAL "2 2 1\n3 1 1\n", "line 3: row 3 is out of range"},
@@ -113,7 +116,7 @@ TEST(a_fault_is_named_with_its_line) {
         {GENERAL "2 2 1\n1 1 1.5-2\n", "line 3: \"1.5-2\" is not"},
         {GENERAL "2 2 1\n1 1 \xe2\x88\x92"
                  "1\n",
-         "line 3: \"???1\" is not"},
+         "line 3: \"???1\" is not a finite number; it has a character outside ASCII"},
         {GENERAL "2 2 1\n1 1 1e999\n", "line 3: 1e999 is out of range"},
         {GENERAL "2 2 2\n1 2 1e308\n1 2 1e308\n", "row 1, column 2 add up to a number that is out of range"},
         {COORDINATE("integer general") "2 2 1\n1 1 1.5\n", "line 3: 1.5 is not an integer"},

@@ -75,6 +75,19 @@ static bool read_entry(reader *self, sl_matrix_entry *entry) {
     return true;
 }
 
+// A file that was cut off may end in the middle of an entry, which is then not the fault to report.
+static bool breaks_off_here(const reader *self, int64_t count) {
+    return feof(self->lines.file) &&
+           (count + 1 < self->header.count || self->lines.word_count < words_in_entry(&self->header));
+}
+
+static bool cut_off(const reader *self, int64_t count) {
+    return sl_market_refuse(&self->lines,
+                            "the file is cut off: it ends after %" PRId64 " of %" PRId64
+                            " entries; get a whole copy, or correct the size line",
+                            count, self->header.count);
+}
+
 static bool read_entries(reader *self, sl_matrix *matrix) {
     sl_market_lines *lines = &self->lines;
     int64_t promised = self->header.count, room = 0;
@@ -85,25 +98,15 @@ static bool read_entries(reader *self, sl_matrix *matrix) {
                                     "the file goes on after the %" PRId64 " entries that its size line "
                                     "promises; correct that line, or remove the rest",
                                     promised);
-        // A file that was cut off may end in the middle of an entry, which is then not the fault to report.
-        if (feof(lines->file) &&
-            (matrix->count + 1 < promised || lines->word_count < words_in_entry(&self->header)))
-            break;
         if (matrix->count == room) {
             room = sl_min(2 * room + 1024, promised);
             if (!sl_entries_reserve(matrix, room, lines->error))
                 return false;
         }
         if (!read_entry(self, &matrix->entries[matrix->count]))
-            return false;
+            return breaks_off_here(self, matrix->count) ? cut_off(self, matrix->count) : false;
     }
-    if (lines->error->status)
-        return false;
-    return matrix->count == promised ||
-           sl_market_refuse(lines,
-                            "the file is cut off: it ends after %" PRId64 " of %" PRId64
-                            " entries; get a whole copy, or correct the size line",
-                            matrix->count, promised);
+    return !lines->error->status && (matrix->count == promised || cut_off(self, matrix->count));
 }
 
 // Either triangle may be listed. A pair from both could be one entry written twice, or two that add up.

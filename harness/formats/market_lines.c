@@ -55,12 +55,11 @@ static void split_words(sl_market_lines *lines, bool comments) {
     // Text that was pasted from a page may have no-break spaces.
     for (char *space = at; (space = strstr(space, "\xc2\xa0"));)
         memset(space, ' ', 2);
-    if (!comments)
-        *strchrnul(at, '%') = '\0';
     for (lines->word_count = 0;; lines->word_count++) {
         while (is_blank(*at))
             *at++ = '\0';
-        if (!*at)
+        // A comment begins a word, so that 50% does not pass for 50.
+        if (!*at || (*at == '%' && !comments))
             return;
         if (lines->word_count < SL_MARKET_MOST_WORDS)
             lines->words[lines->word_count] = at;
@@ -100,6 +99,14 @@ static bool to_c_notation(const char *word, char *text, size_t room) {
     return true;
 }
 
+static const char *remedy_for(const char *word) {
+    for (const char *at = word; *at; at++)
+        if ((unsigned char)*at > '~')
+            return "it has a character outside ASCII, such as a typeset minus sign; write it like -1.25";
+    return strpbrk(word, ",;") ? "use a decimal point, and only spaces between numbers"
+                               : "write it like -1.25 or 3e-7";
+}
+
 bool sl_market_number(const sl_market_lines *lines, int word, double *value) {
     const char *typed = lines->words[word], *stop = after_digits(typed);
     // Two words in three are indices, which need none of strtod's care.
@@ -113,8 +120,7 @@ bool sl_market_number(const sl_market_lines *lines, int word, double *value) {
         *value = strtod(text, &end);
     if (!end || *end)
         return sl_market_refuse(lines, "\"%s\" is not a finite number; %s", sl_market_show(typed).text,
-                                strpbrk(typed, ",;") ? "use a decimal point, and only spaces between numbers"
-                                                     : "write it like -1.25 or 3e-7");
+                                remedy_for(typed));
     return isfinite(*value) ||
            sl_market_refuse(lines, "%s is out of range for double precision; scale the matrix",
                             sl_market_show(typed).text);
