@@ -5,13 +5,8 @@
 #ifndef SL_BACKENDS_BACKEND_H
 #define SL_BACKENDS_BACKEND_H
 
+#include "base/clocks.h"
 #include "worker/job.h"
-
-// One repetition, in seconds. What does not apply stays NaN.
-typedef struct {
-    double compute, total, setup, upload, download;
-    double communication; // the part of `compute` that ranks spent talking
-} sl_sample;
 
 typedef struct {
     bool on_device;

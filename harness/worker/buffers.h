@@ -1,8 +1,8 @@
-// Problem data in host memory, and the part of a buffer that a run of rows takes.
+// A problem's buffers: their types, their sizes, and the part that a run of rows takes.
 #ifndef SL_WORKER_BUFFERS_H
 #define SL_WORKER_BUFFERS_H
 
-#include "api/speedlab.h"
+#include "worker/host_memory.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `buffer` is a name that is being declared
 #define SL_EACH_BUFFER(buffer, problem)                                                                      \
@@ -31,17 +31,6 @@ typedef struct {
     size_t margin;        // the room for a full halo, on each side
 } sl_extent;
 sl_extent sl_extent_of(const sl_problem *problem, int index, int64_t first_row, int64_t rows);
-
-// Zeroed pages of their own, followed by one that cannot be touched. NULL if there is no memory.
-void *sl_host_allocate(size_t bytes);
-void sl_host_free(void *memory);
-// Whether anything was written to the slack on one side of what sl_host_allocate returned.
-typedef enum { SL_BEFORE, SL_AFTER } sl_side;
-bool sl_host_overrun(void *memory, sl_side side);
-// These use all cores for large blocks.
-void sl_host_set(void *memory, int byte, size_t bytes);
-void sl_host_copy(void *to, const void *from, size_t bytes);
-uint64_t sl_host_hash(const void *memory, size_t bytes);
 
 // The byte that spoils a buffer before checked call number `call`: NaN for floating point. Integers have
 // no such value, so they get another byte each time and an unwritten element cannot be right twice.

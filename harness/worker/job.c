@@ -99,6 +99,21 @@ void sl_fail(const sl_call *call, const char *format, ...) {
     pthread_mutex_unlock(&reporting);
 }
 
+void sl_job_overran(const sl_call *call, sl_side side, const char *name) {
+    pthread_mutex_lock(&reporting);
+    if (!sl_failed(call)) {
+        sl_overran(&call->job->failure, side, name);
+        call->job->wrong = true;
+    }
+    pthread_mutex_unlock(&reporting);
+}
+
+void sl_job_check_bounds(const sl_call *call, void *memory, const char *name) {
+    for (sl_side side = SL_BEFORE; memory && side <= SL_AFTER; side++)
+        if (sl_host_overrun(memory, side))
+            sl_job_overran(call, side, name);
+}
+
 bool sl_failed(const sl_call *call) {
     return call->job->failure.status != SL_EXIT_OK;
 }

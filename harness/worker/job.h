@@ -2,6 +2,7 @@
 #ifndef SL_WORKER_JOB_H
 #define SL_WORKER_JOB_H
 
+#include "worker/canary.h"
 #include "worker/problem.h"
 
 typedef struct sl_job {
@@ -18,10 +19,12 @@ typedef struct sl_job {
     bool cold_cache;  // flush the caches before computing
     int batch;        // calls to time together, if the back end can
     int checked_call; // from 1 if the answer will be checked, which asks for poison; otherwise 0
+    bool guarded;     // its times are not kept, so a device may make room for canaries
 
     // What came of it.
     sl_error failure;
     bool unsupported; // the failure is a limit of the device, so the case counts as skipped
+    bool wrong;       // the failure is a write outside a block, so the case counts as wrong
     cJSON *remarks;   // goes into the round's line: "note", "facts", "warnings", and the back end's own
     double *trace;
     size_t trace_count, trace_room;
@@ -40,6 +43,11 @@ void sl_job_free(sl_job *job);
 bool sl_job_splits(const sl_job *job);
 bool sl_job_repeats(const sl_job *job);
 size_t sl_job_workspace(const sl_call *call);
+
+// Like sl_fail, for a variant that wrote outside a block.
+void sl_job_overran(const sl_call *call, sl_side side, const char *name);
+// Does that if it wrote beside `memory`, which is NULL or came from sl_host_allocate.
+void sl_job_check_bounds(const sl_call *call, void *memory, const char *name);
 
 // Calls the variant.
 static inline void sl_job_run(sl_call *call) {

@@ -31,7 +31,8 @@ static bool end_as(measurement *round, const char *status, const sl_error *reaso
 
 static bool job_is_well(measurement *round) {
     const sl_job *job = &round->job;
-    return !job->failure.status || end_as(round, job->unsupported ? "skipped" : "failed", &job->failure);
+    const char *status = job->unsupported ? "skipped" : job->wrong ? "wrong" : "failed";
+    return !job->failure.status || end_as(round, status, &job->failure);
 }
 
 static bool check(measurement *round) {
@@ -63,20 +64,26 @@ static bool call(measurement *round, bool checked) {
     return job_is_well(round) && (!checked || check(round));
 }
 
+// For a call whose times are not kept.
+static bool guarded_call(measurement *round, bool checked) {
+    round->job.guarded = true;
+    bool well = call(round, checked);
+    round->job.guarded = false;
+    return well;
+}
+
 // Seven digits are more than any clock gives, and keep the record small.
 static double rounded(double seconds) {
     return strtod(sl_word_of("%.7g", seconds).text, NULL);
 }
 
 static void keep_sample(measurement *round) {
-    const sl_sample *sample = &round->last;
-    const char *names[] = {"compute", "total", "setup", "upload", "download", "communication"};
-    const double values[] = {sample->compute, sample->total,    sample->setup,
-                             sample->upload,  sample->download, sample->communication};
     cJSON *samples = sl_object_at(round->line, "samples");
-    for (size_t i = 0; i < SL_LENGTH(names); i++)
-        if (!isnan(values[i]))
-            cJSON_AddItemToArray(sl_array_at(samples, names[i]), cJSON_CreateNumber(rounded(values[i])));
+    for (const sl_clock *clock = sl_clocks; clock < sl_clocks + SL_CLOCKS; clock++) {
+        double seconds = sl_reading(&round->last, clock);
+        if (!isnan(seconds))
+            cJSON_AddItemToArray(sl_array_at(samples, clock->name), cJSON_CreateNumber(rounded(seconds)));
+    }
 }
 
 static int setting(const measurement *round, const char *name) {
@@ -87,12 +94,12 @@ static bool warm_up(measurement *round) {
     int warmups = setting(round, "warmup");
     if (warmups == SL_AUTOMATIC) {
         // A first call says little of how long the others take, least of all on a device.
-        if ((round->backend->on_device || round->last.total < 0.05) && !call(round, false))
+        if ((round->backend->on_device || round->last.total < 0.05) && !guarded_call(round, false))
             return false;
         warmups = sl_warmups_for(round->last.total);
     }
     for (int i = 0; i < warmups; i++)
-        if (!call(round, false))
+        if (!(round->calls == 1 ? guarded_call : call)(round, false))
             return false;
     return true;
 }
@@ -157,15 +164,24 @@ static void take_calls(measurement *round) {
     sl_job *job = &round->job;
     job->timed = !sl_flag(job->request, "untimed");
     job->call.first = true;
-    if (!call(round, true))
-        return;
-    if (job->timed) {
+    if (!job->timed) {
+        // Canaries would hide a stray read from a memory checker, so the first of two calls has none.
+        if (sl_flag(job->request, "once") || call(round, true))
+            guarded_call(round, true);
+    } else if (call(round, true)) {
         sl_set_number(round->line, "first_s", rounded(round->last.total));
         if (take_samples(round))
             measure_power(round);
-    } else if (!sl_flag(job->request, "once")) {
-        call(round, true);
     }
+}
+
+static double median_compute(const measurement *round) {
+    const cJSON *samples = sl_get(sl_get(round->line, "samples"), "compute");
+    SL_AUTO double *seconds = sl_allocate((size_t)cJSON_GetArraySize(samples), sizeof *seconds);
+    size_t count = 0;
+    SL_EACH (sample, samples)
+        seconds[count++] = sample->valuedouble;
+    return sl_median(seconds, count);
 }
 
 static void report_outcomes(measurement *round) {
@@ -173,7 +189,7 @@ static void report_outcomes(measurement *round) {
     for (const sl_outcome *outcome = round->job.algorithm->outcomes; outcome && outcome->name; outcome++) {
         double value = sl_get_outcome(problem, outcome->name);
         if (outcome->compute_per && isnan(value))
-            value = round->last.compute / sl_get_outcome(problem, outcome->compute_per);
+            value = median_compute(round) / sl_get_outcome(problem, outcome->compute_per);
         if (!outcome->compute_per || round->job.timed)
             sl_set_number(sl_object_at(round->line, "outcomes"), outcome->name, value);
     }

@@ -24,6 +24,13 @@ static cJSON *identity_of(const cJSON *point) {
     return identity;
 }
 
+static size_t count_outcomes(const sl_algorithm *algorithm) {
+    size_t count = 0;
+    while (algorithm->outcomes && algorithm->outcomes[count].name)
+        count++;
+    return count;
+}
+
 sl_problem *sl_problem_new(const sl_algorithm *algorithm, const cJSON *point) {
     sl_problem *problem = sl_allocate(1, sizeof *problem);
     struct sl_problem_state *state = problem->state = sl_allocate(1, sizeof *state);
@@ -35,10 +42,11 @@ sl_problem *sl_problem_new(const sl_algorithm *algorithm, const cJSON *point) {
     problem->width = problem->size[0];
     problem->height = problem->size[1];
     problem->seed = (uint64_t)sl_number_or(point, "seed", 1);
-    SL_EACH (input, sl_get(state->identity, "inputs"))
-        if (problem->input_count < SL_MAX_INPUTS)
-            state->inputs[problem->input_count++] = input->valuestring;
-    problem->inputs = state->inputs;
+    const cJSON *inputs = sl_get(state->identity, "inputs");
+    problem->inputs = state->inputs = sl_allocate((size_t)cJSON_GetArraySize(inputs) + 1, sizeof(char *));
+    SL_EACH (input, inputs)
+        state->inputs[problem->input_count++] = input->valuestring;
+    state->outcomes = sl_allocate(count_outcomes(algorithm), sizeof *state->outcomes);
     problem->settings = sl_allocate(algorithm->settings_size, 1);
     sl_problem_clear_outcomes(problem);
     return problem;
@@ -54,6 +62,8 @@ void sl_problem_free(sl_problem *problem) {
     for (size_t i = 0; i < problem->state->kept_count; i++)
         free(problem->state->kept[i]);
     free(problem->state->kept);
+    free(problem->state->inputs);
+    free(problem->state->outcomes);
     cJSON_Delete(problem->state->identity);
     free(problem->state);
     free(problem->settings);
@@ -189,7 +199,7 @@ bool sl_problem_prepare(sl_problem *problem, const char *scratch, sl_error *erro
 
 void sl_problem_clear_outcomes(sl_problem *problem) {
     problem->state->error = NAN;
-    for (int i = 0; i < SL_MAX_OUTCOMES; i++)
+    for (size_t i = 0; i < count_outcomes(problem->state->algorithm); i++)
         problem->state->outcomes[i] = NAN;
 }
 
@@ -200,12 +210,10 @@ void sl_problem_restore(sl_problem *problem) {
 }
 
 bool sl_problem_intact(sl_problem *problem) {
-    SL_EACH_BUFFER (buffer, problem) {
-        bool after = sl_host_overrun(buffer->data, SL_AFTER);
-        if (after || sl_host_overrun(buffer->data, SL_BEFORE))
-            return sl_wrong(problem, "the variant wrote %s of %s; check the bounds of its loops",
-                            after ? "past the end" : "before the start", buffer->name);
-    }
+    SL_EACH_BUFFER (buffer, problem)
+        for (sl_side side = SL_BEFORE; side <= SL_AFTER; side++)
+            if (sl_host_overrun(buffer->data, side))
+                return sl_overran(&problem->state->trouble, side, buffer->name);
     return hash_inputs(problem) == problem->state->input_hash ||
            sl_wrong(problem, "the variant wrote to its inputs; use its outputs or a workspace");
 }

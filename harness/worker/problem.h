@@ -4,12 +4,10 @@
 
 #include "worker/registry.h"
 
-enum { SL_MAX_OUTCOMES = 16, SL_MAX_INPUTS = 4 };
-
 struct sl_problem_state {
     const sl_algorithm *algorithm;
     cJSON *identity; // the parts of a case that make the problem
-    const char *inputs[SL_MAX_INPUTS];
+    const char **inputs;
     sl_error trouble; // what sl_refuse, sl_cannot or sl_wrong recorded
     bool has_data;
     uint64_t input_hash;
@@ -17,7 +15,7 @@ struct sl_problem_state {
     size_t kept_count;
 
     // Of the variant in hand.
-    double error, outcomes[SL_MAX_OUTCOMES];
+    double error, *outcomes;
     const char *picture_prefix; // a path that sl_picture completes with "NAME.png"
     cJSON *pictures;            // [{"file", "caption"}], added to by sl_picture
 };

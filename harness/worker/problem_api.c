@@ -87,7 +87,7 @@ void sl_set_error(sl_problem *problem, double error) {
 
 static double *outcome(const sl_problem *problem, const char *name) {
     const sl_outcome *outcomes = problem->state->algorithm->outcomes;
-    for (int i = 0; outcomes && i < SL_MAX_OUTCOMES && outcomes[i].name; i++)
+    for (int i = 0; outcomes && outcomes[i].name; i++)
         if (sl_same(outcomes[i].name, name))
             return &problem->state->outcomes[i];
     undeclared(problem, "outcome", name);

@@ -73,21 +73,26 @@ sl_partner *sl_partner_find(sl_job *job, const sl_route *route, sl_error *reason
     return NULL;
 }
 
+static void pass_failure_on(const sl_partner *self) {
+    if (!self->job.failure.status || sl_failed(&self->main->call))
+        return;
+    sl_fail(&self->main->call, "%s: %s", self->job.variant.name, self->job.failure.text);
+    self->main->wrong = self->job.wrong;
+}
+
 void sl_partner_free(sl_partner *self) {
     if (!self)
         return;
     if (self->has_begun)
         self->openmp->end(&self->job);
-    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
+        sl_job_check_bounds(&self->job.call, self->own[i], self->main->problem->buffers[i].name);
         sl_host_free(self->own[i]);
+    }
+    pass_failure_on(self);
     sl_job_free(&self->job);
     cJSON_Delete(self->request);
     free(self);
-}
-
-static void pass_failure_on(const sl_partner *self) {
-    if (self->job.failure.status)
-        sl_fail(&self->main->call, "%s: %s", self->job.variant.name, self->job.failure.text);
 }
 
 static void begin(sl_partner *self) {

@@ -4,6 +4,7 @@
 #include "backends/cuda/pipeline.h"
 
 #include "backends/cuda/device.h"
+#include "backends/cuda/guards.h"
 
 #include <string.h>
 
@@ -16,14 +17,20 @@ typedef struct {
     int64_t first_column;
 } pipeline;
 
+static char *place(const pipeline *self, sl_layout *layout, size_t bytes) {
+    size_t guard = sl_guard_bytes(self->gear->job);
+    char *start = sl_place(layout, 1, bytes + 2 * guard);
+    return start ? start + guard : NULL;
+}
+
 static void lay_out(pipeline *self, sl_layout *layout) {
     const sl_route *route = &self->gear->route;
     for (int slot = 0; slot < route->slots; slot++)
         for (int i = 0; i < SL_MAX_BUFFERS; i++)
             self->room[slot][i] = slot > 0 && sl_route_shares(&self->gear->job->problem->buffers[i])
                                       ? self->room[0][i]
-                                      : sl_place(layout, 1, route->piece_bytes[i]);
-    self->workspace = route->workspace_bytes ? sl_place(layout, 1, route->workspace_bytes) : NULL;
+                                      : place(self, layout, route->piece_bytes[i]);
+    self->workspace = route->workspace_bytes ? place(self, layout, route->workspace_bytes) : NULL;
 }
 
 static sl_slot *slot_of(const pipeline *self, int64_t piece) {
@@ -83,6 +90,7 @@ static void compute(pipeline *self, int64_t piece) {
     sl_mover_wait(&self->gear->mover, &slot->up);
     double arrived = sl_now();
     self->sample->upload += arrived - start;
+    sl_guards_lay(&call);
     if (sl_failed(&call))
         return;
     if (variant->setup) {
@@ -101,6 +109,7 @@ static void compute(pipeline *self, int64_t piece) {
         wait_for_kernels(&call, slot);
     if (variant->teardown)
         variant->teardown(&call);
+    sl_guards_check(&call);
 }
 
 static void send_down(pipeline *self, int64_t piece) {

@@ -3,6 +3,7 @@
 
 #include "backends/cuda/clock.h"
 #include "backends/cuda/device.h"
+#include "backends/cuda/guards.h"
 #include "backends/cuda/nvml.h"
 
 #include <string.h>
@@ -21,35 +22,42 @@ static void allocate(sl_trip *self, sl_gear *gear) {
     sl_call *call = &self->call;
     call->stream = sl_cuda_stream();
     call->rows = gear->route.rows;
+    size_t guard = sl_guard_bytes(gear->job);
     for (int i = 0; i < SL_MAX_BUFFERS; i++) {
         if (!call->data[i])
             continue;
         sl_extent extent = self->extents[i] = sl_extent_of(call->problem, i, call->first_row, call->rows);
-        size_t bytes = extent.own + 2 * extent.margin ? extent.own + 2 * extent.margin : 1;
+        size_t margin = guard + extent.margin, bytes = extent.own + margin ? extent.own + 2 * margin : 1;
         sl_cuda_ok(call,
                    is_managed(self) ? cudaMallocManaged(&self->allocations[i], bytes, cudaMemAttachGlobal)
                                     : cudaMalloc(&self->allocations[i], bytes),
                    "allocating GPU memory");
-        call->data[i] = (char *)self->allocations[i] + extent.margin;
+        call->data[i] = (char *)self->allocations[i] + margin;
     }
     size_t workspace = sl_job_workspace(call);
-    if (workspace)
-        sl_cuda_ok(call, cudaMalloc(&call->workspace, workspace), "allocating GPU memory");
+    if (workspace &&
+        sl_cuda_ok(call, cudaMalloc(&self->workspace, workspace + 2 * guard), "allocating GPU memory"))
+        call->workspace = (char *)self->workspace + guard;
 }
 
 // Returns whether the variant is owed its `teardown`.
 static bool set_up(sl_trip *self, sl_gear *gear) {
     allocate(self, gear);
+    sl_guards_lay(&self->call);
     if (sl_failed(&self->call))
         return false;
-    if (gear->job->variant.setup)
+    if (gear->job->variant.setup) {
         gear->job->variant.setup(&self->call);
+        // What it has queued would otherwise end between two timed spans.
+        sl_cuda_ok(&self->call, cudaStreamSynchronize(self->call.stream), "the set-up failed");
+    }
     return true;
 }
 
 static void tear_down(sl_trip *self) {
     if (self->gear->job->variant.teardown)
         self->gear->job->variant.teardown(&self->call);
+    sl_guards_check(&self->call);
 }
 
 // Managed memory is only written and read by the host; its pages move when they are touched.
@@ -131,7 +139,7 @@ void sl_trip_finish(sl_trip *self, bool download) {
         cudaFree(self->allocations[i]);
         cudaFree(self->spares[i]);
     }
-    cudaFree(self->call.workspace);
+    cudaFree(self->workspace);
 }
 
 void sl_trip_sample(sl_gear *gear, sl_sample *sample) {

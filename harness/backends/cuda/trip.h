@@ -8,7 +8,7 @@ typedef struct {
     sl_gear *gear;
     sl_call call; // on device memory
     sl_extent extents[SL_MAX_BUFFERS];
-    void *allocations[SL_MAX_BUFFERS];
+    void *allocations[SL_MAX_BUFFERS], *workspace;
     void *spares[SL_MAX_BUFFERS]; // the inputs of in-place buffers, for further calls
 } sl_trip;
 

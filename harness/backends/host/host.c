@@ -69,6 +69,7 @@ double sl_host_watts(sl_job *job, double seconds) {
 }
 
 void sl_host_end(sl_job *job) {
+    sl_job_check_bounds(&job->call, job->call.workspace, "its workspace");
     sl_host_free(job->call.workspace);
     job->call.workspace = NULL;
 }

@@ -26,7 +26,7 @@ static bool check(sl_problem *problem) {
 static const sl_param params[] = {
     {"fault", SL_CHOICE, "none", "what goes wrong",
      .choices = "none,crash,hang,nan,unwritten,wrong,lazy,exit,print,flood,report,scribble,launch,slow-start,"
-                "overrun,underrun,copy"},
+                "overrun,underrun,copy,workspace-overrun,workspace-underrun"},
     {"microseconds", SL_NUMBER, "0", "how long to spin for each element", 0, 1e9},
     {0},
 };

@@ -28,12 +28,9 @@ static void misbehave(sl_call *call, sl_real *last) {
         sl_fail(call, "gave up on purpose");
     if (has_fault(call, "scribble"))
         ((sl_real *)call->data[X])[0] = 1;
-    if (has_fault(call, "overrun"))
-        last[1] = 0;
-    if (has_fault(call, "underrun"))
-        last[-call->rows] = 0;
-    if (has_fault(call, "copy"))
-        last[1] = ((const sl_real *)call->data[X])[call->rows];
+    sl_real *stray = stray_element(call);
+    if (stray)
+        *stray = has_fault(call, "copy") ? ((const sl_real *)call->data[X])[call->rows] : 0;
     if (has_fault(call, "nan"))
         *last = NAN;
     if (has_fault(call, "wrong"))
@@ -54,4 +51,4 @@ static void run(sl_call *call) {
     }
 }
 
-SL_VARIANT(.summary = "goes wrong as told", .run = run);
+SL_VARIANT(.summary = "goes wrong as told", .workspace = scratch_bytes, .run = run);

@@ -57,6 +57,9 @@ static bool check(sl_problem *problem) {
            sl_wrong(problem, "the stamp is not the first piece's");
 }
 
+static const sl_param params[] = {
+    {"cpu_overruns", SL_FLAG, "false", "whether the CPU's share writes past its workspace"}, {0}};
+
 SL_ALGORITHM(.summary = "Every kind of buffer", .dimensions = 1, .sizes = "1000",
-             .awkward = "sizes=1,2,3,5,17,1000", .single_pass = true, .declare = declare, .fill = fill,
-             .check = check);
+             .awkward = "sizes=1,2,3,5,17,1000", .params = params, .single_pass = true, .declare = declare,
+             .fill = fill, .check = check);
