@@ -1,5 +1,6 @@
-// The matrix algorithms: the tuned products on paths that the awkward sizes are too small to reach.
-#include "support/support.h"
+// The matrix algorithms: the tuned products on paths that the awkward sizes are too small to reach, and the
+// faults that probing a product could miss.
+#include "support/in_process.h"
 
 #define EVERY_RANGE "values=signed,positive,scaled,scattered,opposed"
 
@@ -41,6 +42,40 @@ TEST(the_split_product_is_as_accurate_as_sgemm_on_any_range) {
     }
 }
 
+enum { SIDE = 24 };
+
+// Returns the first row of C.
+static float *multiply_rightly(sl_job *job, const char *values) {
+    assert_true(declare_job(job, "matmul", "serial/naive", "24", values));
+    prepare_job(job);
+    run_job(job);
+    assert_true(passes_check(job));
+    return job->problem->buffers[2].data;
+}
+
+TEST(the_check_sees_any_two_elements_of_a_row_swapped) {
+    sl_job job;
+    float *row = multiply_rightly(&job, NULL);
+    for (int i = 0; i < SIDE; i++)
+        for (int j = 0; j < i; j++) {
+            float first = row[i], second = row[j];
+            row[i] = second, row[j] = first;
+            assert_false(passes_check(&job));
+            row[i] = first, row[j] = second;
+        }
+}
+
+TEST(the_check_sees_the_smallest_of_the_scaled_columns) {
+    sl_job job;
+    float *row = multiply_rightly(&job, "values=scaled");
+    for (int i = 0; i < SIDE; i++) {
+        float right = row[i];
+        row[i] = 0;
+        assert_false(passes_check(&job));
+        row[i] = right;
+    }
+}
+
 TEST(a_size_with_two_numbers_is_refused) {
     outcome result = SPEEDLAB("run", "matmul", "--set", "sizes=3x4");
     expect_status(result, 2);
@@ -52,6 +87,8 @@ int main(void) {
         IN_SCRATCH(the_cpu_product_is_right_for_any_tile),
         IN_SCRATCH(streaming_stores_write_every_element),
         IN_SCRATCH(the_split_product_is_as_accurate_as_sgemm_on_any_range),
+        IN_SCRATCH(the_check_sees_any_two_elements_of_a_row_swapped),
+        IN_SCRATCH(the_check_sees_the_smallest_of_the_scaled_columns),
         IN_SCRATCH(a_size_with_two_numbers_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,13 @@
-// Matrix product, C = A B. The check multiplies both sides by vectors of random signs, C p = A (B p), which
+// Matrix product, C = A B. The check multiplies both sides by random vectors, C p = A (B p), which
 // looks at every element of C at the cost of a few matrix-vector products.
 #include "matmul.h"
 
 #include <inttypes.h>
 
-enum { PROBE_COUNT = 2, SQUARES = PROBE_COUNT, FIGURES };
+// Two probes are signs, so that every element counts in full. They agree on a quarter of all pairs of columns
+// and would miss a swap of those, so a third takes any value between -1 and 1.
+enum { SIGN_PROBES = 2, PROBE_COUNT, SQUARES = PROBE_COUNT, FIGURES };
+enum { PROBE_STREAM = 100, POWER_STREAM };
 
 // The sums of the check must round less than those that it judges.
 #ifdef SL_F64
@@ -20,13 +23,18 @@ static bool declare(sl_problem *problem) {
     problem->buffers[A] = (sl_buffer){"A", SL_INPUT, SL_REAL, m, k, SL_BY_ROWS};
     problem->buffers[B] = (sl_buffer){"B", SL_INPUT, SL_REAL, k, n};
     problem->buffers[C] = (sl_buffer){"C", SL_OUTPUT, SL_REAL, m, n, SL_BY_ROWS};
-    problem->buffers[PROBES] = (sl_buffer){"probes", SL_PRIVATE, SL_FLOAT64, sl_max(n, k), FIGURES};
+    problem->buffers[PROBES] = (sl_buffer){"probes", SL_PRIVATE, SL_FLOAT64, n, FIGURES};
     problem->buffers[EXPECTED] = (sl_buffer){"A B p", SL_REFERENCE, SL_FLOAT64, m, FIGURES};
     problem->buffers[B].by_columns = problem->buffers[C].by_columns = true;
     problem->flops = 2 * (double)m * (double)n * (double)k;
     problem->bytes =
         sizeof(sl_real) * ((double)m * (double)k + (double)k * (double)n + (double)m * (double)n);
+    problem->check_bytes = FIGURES * sizeof(double) * ((double)m + (double)k);
     return true;
+}
+
+static int power_of(const sl_problem *problem, int index, int64_t line) {
+    return (int)(41 * sl_random(problem->seed, POWER_STREAM + index, line)) - 20;
 }
 
 // Scales by powers of two from 2^-20 to 2^20: A's rows and B's columns, every element by itself, or A's
@@ -38,8 +46,22 @@ static void spread(sl_problem *problem, int index) {
     sl_real *data = buffer->data;
     for (int64_t i = 0; i < sl_count(buffer); i++) {
         int64_t line = scattered ? i : (index == A) != opposed ? i / buffer->columns : i % buffer->columns;
-        int power = (int)(41 * sl_random(problem->seed, opposed ? 101 : 101 + index, line)) - 20;
+        int power = power_of(problem, opposed ? A : index, line);
         data[i] = (sl_real)ldexp(data[i], opposed && index == B ? -power : power);
+    }
+}
+
+// Where B's columns are scaled, the probes undo that, or the large columns would hide the small ones.
+static void fill_probes(sl_problem *problem) {
+    bool scaled = sl_param_is(problem, "values", "scaled");
+    double *probes = problem->buffers[PROBES].data;
+    for (int64_t column = 0; column < problem->size[1]; column++, probes += FIGURES) {
+        double weight = scaled ? ldexp(1, -power_of(problem, B, column)) : 1;
+        for (int i = 0; i < PROBE_COUNT; i++) {
+            double draw = 1 - 2 * sl_random(problem->seed, PROBE_STREAM, column * PROBE_COUNT + i);
+            probes[i] = i < SIGN_PROBES ? copysign(weight, draw) : weight * draw;
+        }
+        probes[SQUARES] = weight * weight;
     }
 }
 
@@ -50,9 +72,7 @@ static void fill(sl_problem *problem) {
         if (!positive && !sl_param_is(problem, "values", "signed"))
             spread(problem, index);
     }
-    double *probes = problem->buffers[PROBES].data;
-    for (int64_t i = 0; i < sl_count(&problem->buffers[PROBES]); i++)
-        probes[i] = i % FIGURES == SQUARES || sl_random(problem->seed, 100, i) < 0.5 ? 1 : -1;
+    fill_probes(problem);
 }
 
 // For each row of a matrix: its products with the probes, and its squares weighted by the probes' last
@@ -111,7 +131,7 @@ static bool check(sl_problem *problem) {
             if (!isfinite(distance) || !isfinite(norm))
                 return sl_wrong(problem, "row %" PRId64 " of C holds NaN or infinity, or was not all written",
                                 row);
-            squared_distance += distance * distance / PROBE_COUNT;
+            squared_distance += i < SIGN_PROBES ? distance * distance / SIGN_PROBES : 0;
             worst_row = distance > worst * allowed ? row : worst_row;
             worst = fmax(worst, distance / allowed);
         }
