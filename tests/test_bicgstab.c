@@ -73,6 +73,9 @@ TEST(a_system_that_is_not_solved_names_the_cause_and_harms_no_file) {
     expect_no_solution(GENERAL "500000000 500000000 1\n1 1 1\n", GENERAL "500000000 1 0\n", 2,
                        "zero diagonal");
     expect_no_solution(ARRAY "2 2\n1\n1\n1\n1\n", ARRAY "2 1\n1\n-1\n", 1, "breakdown in iteration 1");
+    const char *tiny = ARRAY "1 1\n1e-200\n", *huge = ARRAY "1 1\n1e200\n";
+    expect_no_solution(tiny, huge, 1, "out of range");
+    expect_no_solution(huge, tiny, 1, "out of range");
 }
 
 // Runs every variant of a back end. One whose library is missing is skipped.
@@ -148,10 +151,19 @@ static void expect_convergence(const char *backend) {
     }
 }
 
+// The second half step solves this exactly, which leaves rho = 0 and a residual that is all rounding.
+static void expect_an_exact_step_to_end_the_search(const char *backend) {
+    write_text("a.mtx", GENERAL "2 2 3\n1 1 1\n2 1 7.3\n2 2 3\n");
+    write_text("b.mtx", ARRAY "2 1\n1\n0\n");
+    run_cases(backend, "{\"inputs\": [[\"a.mtx\", \"b.mtx\"]], \"params\": {\"preconditioner\": \"none\"}}",
+              0);
+}
+
 static void try_backend(const char *backend) {
     need_backend(backend);
     expect_failures(backend);
     expect_convergence(backend);
+    expect_an_exact_step_to_end_the_search(backend);
 }
 
 TEST(the_serial_solver_converges_or_says_why_not) {

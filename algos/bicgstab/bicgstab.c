@@ -4,6 +4,7 @@
 #include "speedlab_matrix.h"
 #include "system.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 // An iteration has two products with A and 26 more operations a row. Fused as far as its sums allow, it still
@@ -80,8 +81,15 @@ static bool save(sl_problem *problem, const char *path) {
     double *x = sl_keep(problem, (size_t)problem->height, sizeof *x);
     if (!x)
         return false;
-    for (int64_t row = 0; row < problem->height; row++)
+    bool is_zero = true, underflows = true;
+    for (int64_t row = 0; row < problem->height; row++) {
         x[row] = ldexp(scaled[row], ((const solver_settings *)problem->settings)->exponent);
+        is_zero = is_zero && scaled[row] == 0;
+        underflows = underflows && fabs(x[row]) < DBL_MIN;
+    }
+    if (underflows && !is_zero)
+        return sl_cannot(problem, "cannot write %s: x is out of range, below %g; scale the inputs", path,
+                         DBL_MIN);
     return sl_matrix_write(problem, path,
                            &(sl_buffer){.type = SL_FLOAT64, .rows = problem->height, .data = x});
 }

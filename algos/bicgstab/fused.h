@@ -101,7 +101,10 @@ TEAM_CODE bool iterate(team *member, const fused_system *the, fused_state *state
     double alpha = state->rho / pivot, sums[MOST_SUMS];
     second_product(member, the, alpha, sums);
     double omega = sums[T_T] == 0 ? 0 : sums[T_S] / sums[T_T];
-    now->residual = sqrt(fabs(sums[S_S] - omega * sums[T_S])) / now->b_norm;
+    // If the step takes out nearly all of s, this difference and the next rho are mere rounding. Counting it
+    // as zero calls for the true residual.
+    double squares = sums[S_S] - omega * sums[T_S];
+    now->residual = squares < 1e-12 * sums[S_S] ? 0 : sqrt(squares) / now->b_norm;
     bool seems_done = now->residual <= the->tolerance;
     if (!seems_done && !can_divide(now, omega, OMEGA_VANISHED))
         return false;

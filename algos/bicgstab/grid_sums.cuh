@@ -8,9 +8,8 @@
 
 typedef struct {
     unsigned *arrivals; // zero at the launch; it only ever counts up, so no one has to reset it
-    double
-        *subtotals; // two sets of MOST_SUMS for each block, used in turn: a slow block may still be reading
-    unsigned meetings; // that this thread has been to
+    double *subtotals;  // two sets for each block, used in turn: a slow block may still be reading
+    unsigned meetings;  // that this thread has been to
 } grid_barrier;
 
 // One thread stands for its block. Release and acquire carry the whole block's writes along, because block

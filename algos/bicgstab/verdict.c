@@ -15,9 +15,8 @@ void bicgstab_conclude(const sl_call *call, const solver_progress *now) {
         sl_set_outcome(call->problem, "solver_iterations", (double)now->iterations);
     else if (now->verdict == OUT_OF_ITERATIONS)
         sl_fail(call,
-                "no convergence in %" PRId64
-                " iterations: the relative residual is %.3g, above the tolerance of "
-                "%g; raise max_iterations or tolerance",
+                "no convergence in %" PRId64 " iterations: the relative residual is %.3g, above the "
+                "tolerance of %g; raise max_iterations or tolerance",
                 now->iterations, now->residual, settings->tolerance);
     else if (now->verdict > OUT_OF_ITERATIONS)
         sl_fail(call,
