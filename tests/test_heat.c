@@ -53,6 +53,13 @@ TEST(tiles_of_any_depth_meet_without_a_seam) {
     run_spec("openmp", "tuned", keep_text(sl_format("%s, \"threads\": [1, 6]", keys)));
 }
 
+TEST(a_deep_tile_fits_the_narrowest_vectors) {
+    setenv("SPEEDLAB_VECTORS", "base", 1);
+    run_spec("openmp", "tuned",
+             "\"sizes\": 1344, \"tile\": 168, \"params\": {\"steps\": 168, \"precision\": \"f64\"}");
+    unsetenv("SPEEDLAB_VECTORS");
+}
+
 TEST(large_images_are_right_on_the_gpu) {
     run_spec("cuda", "tuned",
              "\"sizes\": [\"2400x1204\", \"2051x1500\"], \"params\": {\"steps\": 77, \"precision\": "
@@ -145,6 +152,7 @@ int main(void) {
         IN_SCRATCH(every_count_of_steps_is_right_on_the_cpu),
         IN_SCRATCH(every_count_of_steps_is_right_on_the_gpu),
         IN_SCRATCH(tiles_of_any_depth_meet_without_a_seam),
+        IN_SCRATCH(a_deep_tile_fits_the_narrowest_vectors),
         IN_SCRATCH(large_images_are_right_on_the_gpu),
         IN_SCRATCH(channels_stay_apart_on_the_cpu),
         IN_SCRATCH(channels_stay_apart_on_the_gpu),

@@ -20,22 +20,30 @@ static inline const heat_settings *heat_of(const sl_call *call) {
     return (const heat_settings *)call->settings;
 }
 
+// In the call's rows.
+static inline int64_t heat_values(const sl_call *call) {
+    return call->rows * heat_of(call)->columns;
+}
+
 // A variant's `workspace`: room for a second image.
 static inline size_t heat_spare_image(const sl_call *call) {
-    return (size_t)(call->rows * heat_of(call)->columns) * sizeof(sl_real);
+    return (size_t)heat_values(call) * sizeof(sl_real);
 }
 
 // A variant's `unsupported`.
 static inline const char *heat_explicit_only(const sl_call *call) {
-    return heat_of(call)->implicit ? "takes the explicit scheme only; naive has the implicit one" : NULL;
+    return heat_of(call)->implicit
+               ? "takes the explicit scheme only; use naive on serial, openmp, mpi or cuda"
+               : NULL;
 }
 
-// A variant's `unsupported`, if its kernel has a thread for each value. Such kernels do not stride over the
-// image, since that would take several times the instructions of the step itself.
+// A variant's `unsupported`, if its explicit kernel has a thread for each value. Such kernels do not stride
+// over the image, since that would take several times the instructions of the step itself.
 static inline const char *heat_beyond_one_grid(const sl_call *call) {
     bool fits = heat_of(call)->columns <= 1 << 30 && call->height <= 65535 * sl_max(call->block.y, 1);
-    return fits ? NULL
-                : "one grid has too few threads for an image so long; use cuda/tuned or a taller block";
+    return fits || heat_of(call)->implicit
+               ? NULL
+               : "one grid has too few threads for an image so long; use cuda/tuned or a taller block";
 }
 
 // Where a pass writes, so that passes alternate between two images and the last ends in RESULT.

@@ -17,7 +17,7 @@ static size_t lay_out(solver *self, void *base) {
     sl_layout layout = {base};
     double **vectors[] = {&self->x, &self->r, &self->shadow, &self->p, &self->v, &self->t};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
-        *vectors[i] = sl_place(&layout, self->call->rows * heat_of(self->call)->columns, sizeof(double));
+        *vectors[i] = sl_place(&layout, heat_values(self->call), sizeof(double));
     return layout.used;
 }
 

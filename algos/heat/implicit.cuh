@@ -48,27 +48,23 @@ static __global__ void combine_values(double *to, double a, const double *x, dou
         to[i] = a * x[i] + b * y[i] + c * z[i];
 }
 
-static int64_t values_in(const sl_call *call) {
-    return call->rows * heat_of(call)->columns;
-}
-
 static unsigned blocks_for(const sl_call *call) {
-    return (unsigned)sl_min(sl_divide_up(values_in(call), THREADS), MOST_BLOCKS);
+    return (unsigned)sl_min(sl_divide_up(heat_values(call), THREADS), MOST_BLOCKS);
 }
 
 static void load(const sl_call *call, double *to) {
     SL_LAUNCH(call, (convert<double, sl_real>), blocks_for(call), THREADS, 0, to,
-              (const sl_real *)call->data[START], values_in(call));
+              (const sl_real *)call->data[START], heat_values(call));
 }
 
 static void store(const sl_call *call, const double *from) {
     SL_LAUNCH(call, (convert<sl_real, double>), blocks_for(call), THREADS, 0, (sl_real *)call->data[RESULT],
-              from, values_in(call));
+              from, heat_values(call));
 }
 
 static void mark(const sl_call *call, double *to, int channel) {
     SL_LAUNCH(call, mark_values, blocks_for(call), THREADS, 0, to, channel, heat_of(call)->channels,
-              values_in(call));
+              heat_values(call));
 }
 
 static void multiply(const sl_call *call, double *to, const double *from) {
@@ -80,7 +76,7 @@ static void multiply(const sl_call *call, double *to, const double *from) {
 static double dot(const sl_call *call, const double *x, const double *y) {
     double on_host[MOST_BLOCKS], sum = 0;
     unsigned blocks = blocks_for(call);
-    SL_LAUNCH(call, dot_values, blocks, THREADS, 0, x, y, values_in(call));
+    SL_LAUNCH(call, dot_values, blocks, THREADS, 0, x, y, heat_values(call));
     if (!SL_CUDA(call, cudaMemcpyFromSymbolAsync(on_host, parts, blocks * sizeof(double), 0,
                                                  cudaMemcpyDeviceToHost, sl_stream(call))) ||
         !SL_CUDA(call, cudaStreamSynchronize(sl_stream(call))))
@@ -92,7 +88,7 @@ static double dot(const sl_call *call, const double *x, const double *y) {
 
 static void combine(const sl_call *call, double *to, double a, const double *x, double b, const double *y,
                     double c, const double *z) {
-    SL_LAUNCH(call, combine_values, blocks_for(call), THREADS, 0, to, a, x, b, y, c, z, values_in(call));
+    SL_LAUNCH(call, combine_values, blocks_for(call), THREADS, 0, to, a, x, b, y, c, z, heat_values(call));
 }
 
 static void implicit_steps(const sl_call *call) {

@@ -45,27 +45,23 @@ static inline void explicit_steps(const sl_call *call) {
     }
 }
 
-static inline int64_t values_in(const sl_call *call) {
-    return call->rows * heat_of(call)->columns;
-}
-
 static inline void load(const sl_call *call, double *to) {
     const sl_real *start = call->data[START];
     IN_PARALLEL()
-    for (int64_t i = 0; i < values_in(call); i++)
+    for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = start[i];
 }
 
 static inline void store(const sl_call *call, const double *from) {
     sl_real *result = call->data[RESULT];
     IN_PARALLEL()
-    for (int64_t i = 0; i < values_in(call); i++)
+    for (int64_t i = 0; i < heat_values(call); i++)
         result[i] = (sl_real)from[i];
 }
 
 static inline void mark(const sl_call *call, double *to, int channel) {
     IN_PARALLEL()
-    for (int64_t i = 0; i < values_in(call); i++)
+    for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = i % heat_of(call)->channels == channel;
 }
 
@@ -76,7 +72,7 @@ static inline void multiply(const sl_call *call, double *to, const double *from)
 static inline double dot(const sl_call *call, const double *x, const double *y) {
     double sum = 0;
     IN_PARALLEL(reduction(+ : sum))
-    for (int64_t i = 0; i < values_in(call); i++)
+    for (int64_t i = 0; i < heat_values(call); i++)
         sum += x[i] * y[i];
     return sum;
 }
@@ -84,7 +80,7 @@ static inline double dot(const sl_call *call, const double *x, const double *y) 
 static inline void combine(const sl_call *call, double *to, double a, const double *x, double b,
                            const double *y, double c, const double *z) {
     IN_PARALLEL()
-    for (int64_t i = 0; i < values_in(call); i++)
+    for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = a * x[i] + b * y[i] + c * z[i];
 }
 

@@ -52,7 +52,7 @@ static void swap(const sl_call *call, const sl_real *first, const sl_real *last,
 static void run(sl_call *call) {
     const heat_settings *heat = heat_of(call);
     bool has_above = call->first_row > 0, has_below = call->first_row + call->rows < call->height;
-    sl_real *halos = (sl_real *)call->workspace + call->rows * heat->columns;
+    sl_real *halos = (sl_real *)call->workspace + heat_values(call);
     const sl_real *from = (const sl_real *)call->data[START];
     for (int64_t after = heat->steps - 1; after >= 0 && call->rows > 0; after--) {
         const sl_real *last = from + (call->rows - 1) * heat->columns;
@@ -66,12 +66,6 @@ static void run(sl_call *call) {
     }
 }
 
-static const char *unsupported(const sl_call *call) {
-    return heat_of(call)->implicit
-               ? "takes the explicit scheme only; mpi/naive and cuda/naive have the implicit one"
-               : NULL;
-}
-
 SL_VARIANT(.summary = "a band of rows on each GPU, with a halo exchange at each step", .traits = SL_USES_GRID,
-           .block = {32, 8}, .unsupported = unsupported, .workspace = workspace, .setup = setup, .run = run,
-           .teardown = teardown);
+           .block = {32, 8}, .unsupported = heat_explicit_only, .workspace = workspace, .setup = setup,
+           .run = run, .teardown = teardown);

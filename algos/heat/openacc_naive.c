@@ -17,12 +17,6 @@ static void step(const sl_call *call, const sl_real *from, sl_real *to) {
                 to[i] = next_value(from + i, i % columns, i / columns, columns, rows, gap, rate));
 }
 
-static const char *unsupported(const sl_call *call) {
-    return heat_of(call)->implicit
-               ? "takes the explicit scheme only; use another back end for the implicit one"
-               : NULL;
-}
-
 static void run(sl_call *call) {
     const sl_real *from = call->data[START];
     for (int64_t after = heat_of(call)->steps - 1; after >= 0; after--) {
@@ -32,4 +26,4 @@ static void run(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "a parallel loop for each step", .traits = SL_USES_GRID, .block = {128},
-           .unsupported = unsupported, .workspace = heat_spare_image, .run = run);
+           .unsupported = heat_explicit_only, .workspace = heat_spare_image, .run = run);

@@ -16,12 +16,6 @@ static const char *const STEP = SL_OPENCL_SOURCE(
     });
 // clang-format on
 
-static const char *unsupported(const sl_call *call) {
-    return heat_of(call)->implicit
-               ? "takes the explicit scheme only; use another back end for the implicit one"
-               : NULL;
-}
-
 static void run(sl_call *call) {
     const heat_settings *heat = heat_of(call);
     void *from = call->data[START];
@@ -36,4 +30,4 @@ static void run(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "a work-item for each pixel, a launch for each step", .traits = SL_USES_GRID,
-           .block = {32, 8}, .unsupported = unsupported, .workspace = heat_spare_image, .run = run);
+           .block = {32, 8}, .unsupported = heat_explicit_only, .workspace = heat_spare_image, .run = run);

@@ -10,6 +10,9 @@
 
 // The rows that one sweep holds in registers, and the most vectors in a row for which a sweep fits in L1.
 enum { ROWS = SL_VECTOR_BYTES == 64 ? 8 : 4, LONGEST_ROW = 2688 / SL_VECTOR_BYTES };
+// Two halos take at most half of such a row, so that a tile's own part is as wide as the rim that it hands
+// on.
+enum { WIDEST_HALO = SL_LANES < 4 ? LONGEST_ROW * SL_LANES / 4 : LONGEST_ROW };
 
 typedef struct {
     int64_t width, height, across, down, count; // of the image and of its tiles, which have one channel each
@@ -31,7 +34,7 @@ static bool is_too_thin(const sl_call *call) {
 static tiling cut_up(const sl_call *call) {
     tiling plan = {call->width, call->rows, .channels = heat_of(call)->channels};
     int64_t thickness = sl_min(plan.width, plan.height), steps = heat_of(call)->steps;
-    plan.halo = (int)sl_min(sl_min(call->tile, steps), sl_min(thickness / 8, LONGEST_ROW));
+    plan.halo = (int)sl_min(sl_min(call->tile, steps), sl_min(thickness / 8, WIDEST_HALO));
     int64_t fewest_across = sl_divide_up(plan.width, LONGEST_ROW * SL_LANES - 2 * plan.halo);
     int64_t most_down = sl_min(call->threads, plan.height / (4 * (int64_t)plan.halo));
     int64_t most_across = sl_min(fewest_across + call->threads, plan.width / (4 * (int64_t)plan.halo));
@@ -165,7 +168,7 @@ static void advance(const sl_call *call, const tiling *plan, sl_vector *storage,
 
 // A spare image for the rims, and then the tiles.
 static sl_vector *lay_out(const sl_call *call, const tiling *plan, sl_layout *layout) {
-    sl_place(layout, values_in(call), sizeof(sl_real));
+    sl_place(layout, heat_values(call), sizeof(sl_real));
     return sl_place(layout, plan->count * plan->area, sizeof(sl_vector));
 }
 
