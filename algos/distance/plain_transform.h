@@ -14,6 +14,24 @@ typedef struct {
     atomic_bool out_of_memory;
 } plain_work;
 
+// This and plain_store stand in for map.h's is_site and store_square, so that a fault in those shows.
+static inline bool plain_is_site(distance_map map, int64_t x, int64_t y) {
+    const uint8_t *row = map.mask + y * map.width;
+    if (!row[x] || !map.is_signed)
+        return row[x];
+    return !(row[sl_max(x - 1, 0)] && row[sl_min(x + 1, map.width - 1)] &&
+             map.mask[sl_max(y - 1, 0) * map.width + x] &&
+             map.mask[sl_min(y + 1, map.height - 1) * map.width + x]);
+}
+
+static inline void plain_store(distance_map map, int64_t pixel, int64_t square) {
+    int sign = map.is_signed ? 2 * map.mask[pixel] - 1 : 1;
+    if (map.wide)
+        ((int64_t *)map.squares)[pixel] = sign * square;
+    else
+        ((int32_t *)map.squares)[pixel] = (int32_t)(sign * square);
+}
+
 static inline void plain_columns(void *context, int64_t begin, int64_t end) {
     const plain_work *work = context;
     int64_t width = work->map.width;
@@ -21,7 +39,7 @@ static inline void plain_columns(void *context, int64_t begin, int64_t end) {
     for (int y = 0; y < work->map.height; y++)
         for (int64_t x = begin; x < end; x++) {
             int from_above = y > 0 ? (int)sl_min(gaps[(y - 1) * width + x] + 1, none) : none;
-            gaps[y * width + x] = is_site(work->map, (int)x, y) ? 0 : from_above;
+            gaps[y * width + x] = plain_is_site(work->map, x, y) ? 0 : from_above;
         }
     for (int y = work->map.height - 2; y >= 0; y--)
         for (int64_t x = begin; x < end; x++)
@@ -48,7 +66,7 @@ static inline void plain_row(distance_map map, const int *gaps, int64_t y, int *
     }
     for (int x = map.width - 1; top >= 0; top--)
         for (; x >= starts[top]; x--)
-            store_square(map, y * map.width + x, plain_cost(gaps, owners[top], x));
+            plain_store(map, y * map.width + x, plain_cost(gaps, owners[top], x));
 }
 
 static inline void plain_rows(void *context, int64_t begin, int64_t end) {
