@@ -101,6 +101,16 @@ TEST(a_search_that_is_cut_short_is_wrong) {
                     "raise `max_iterations`");
 }
 
+// Three iterations end between one and five pixels from the answer.
+TEST(a_tolerance_that_is_never_reached_does_not_loosen_the_check) {
+    expect_status(SPEEDLAB("run", "register", "--check", "--no-report", "--out", "out", "--only",
+                           "openmp/tuned", "--set", "sizes=512", "--set", "max_iterations=3", "--set",
+                           "tolerance=1", "--set", "pyramid=false"),
+                  1);
+    expect_contains(sl_text(ROW(read_csv("out/results.csv"), "status", "wrong"), "reason"),
+                    "1 is allowed; raise `max_iterations`");
+}
+
 // The seed picks the fault: none, each number off by about 1.5 pixels at the edge, NaN, or never written.
 TEST(the_check_catches_one_spoilt_number) {
     write_text("serial_spoilt.c",
@@ -133,6 +143,20 @@ TEST(specks_and_a_cut_off_corner_do_not_move_the_answer) {
     need_image_reader();
     expect_found((letter){260, 220, -1, 0.8, 20, 10, .dirty = true}, "tuned", "pyramid=false");
     expect_found((letter){100, 100, 0.8, 1, 14, 0}, "tuned", "pyramid=false");
+}
+
+static int paint_scratches(const void *context, int x, int y) {
+    (void)context;
+    return (x == 20 && y > 10) || (y == 10 && x > 20) ? 0 : 255;
+}
+
+TEST(the_pyramid_leaves_out_sizes_at_which_a_shape_has_no_boundary) {
+    need_image_reader();
+    draw_pgm("d.pgm", 64, 64, paint_scratches, NULL);
+    outcome result = SPEEDLAB("apply", "register", "d.pgm", "d.pgm", "--json", "--set", "invert=false",
+                              "--set", "pyramid=true");
+    expect_status(result, 0);
+    assert_true(sl_number(keep_json(cJSON_Parse(result.out)), "coarse_iterations") == 0);
 }
 
 TEST(the_aligned_image_is_the_moving_one_in_the_fixed_frame) {
@@ -186,10 +210,12 @@ int main(void) {
         IN_SCRATCH(the_gpu_finds_it_at_the_thesis_size),
         IN_SCRATCH(a_tolerance_ends_the_search_early),
         IN_SCRATCH(a_search_that_is_cut_short_is_wrong),
+        IN_SCRATCH(a_tolerance_that_is_never_reached_does_not_loosen_the_check),
         IN_SCRATCH(the_check_catches_one_spoilt_number),
         IN_SCRATCH(any_turn_is_found_between_files_of_different_sizes),
         IN_SCRATCH(a_dark_shape_on_light_paper_needs_no_setting),
         IN_SCRATCH(specks_and_a_cut_off_corner_do_not_move_the_answer),
+        IN_SCRATCH(the_pyramid_leaves_out_sizes_at_which_a_shape_has_no_boundary),
         IN_SCRATCH(the_aligned_image_is_the_moving_one_in_the_fixed_frame),
         IN_SCRATCH(a_mirror_image_has_no_fit_and_harms_no_file),
         IN_SCRATCH(a_blank_image_is_refused_by_name),

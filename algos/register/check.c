@@ -73,13 +73,12 @@ static bool check_overlap(sl_problem *problem, fit found) {
     return found.overlap >= least ||
            sl_wrong(problem,
                     "no fit found: the aligned shapes overlap by only %.3f, and `min_overlap` is %g; check "
-                    "`threshold` "
-                    "and `invert`, or lower `min_overlap` for shapes that differ or are thin",
+                    "`threshold` and `invert`, or lower `min_overlap` for shapes that differ or are thin",
                     found.overlap, least);
 }
 
-static bool check_against_truth(sl_problem *problem, pose a) {
-    double side = (double)sl_min(problem->width, problem->height), worst = 0;
+static bool check_against_truth(sl_problem *problem, pose a, double energy) {
+    double side = shorter_side(problem), worst = 0;
     for (int degrees = 0; degrees < 360; degrees++) {
         double angle = degrees * M_PI / 180, radius = side * shape_radius(angle);
         point edge = {radius * cos(angle), radius * sin(angle)};
@@ -87,7 +86,9 @@ static bool check_against_truth(sl_problem *problem, pose a) {
         worst = fmax(worst, hypot(got.x - wanted.x, got.y - wanted.y));
     }
     sl_set_error(problem, worst);
-    bool stops_early = sl_param_number(problem, "tolerance") > 0;
+    // Only a tolerance that can have ended the search excuses anything. Gauss-Newton goes by an estimate of
+    // the energy, which lacks the noise of W's pixels and so is lower.
+    bool stops_early = energy < 4 * sl_param_number(problem, "tolerance");
     double allowed = stops_early ? fmax(1, side / 100) : 1;
     return worst <= allowed ||
            sl_wrong(
@@ -112,5 +113,6 @@ bool register_check(sl_problem *problem) {
     sl_set_outcome(problem, "ty", a.ty);
     sl_set_outcome(problem, "energy", found.energy);
     sl_set_outcome(problem, "overlap", found.overlap);
-    return problem->input_count ? check_overlap(problem, found) : check_against_truth(problem, a);
+    return problem->input_count ? check_overlap(problem, found)
+                                : check_against_truth(problem, a, found.energy);
 }

@@ -30,7 +30,7 @@ void register_illustrate(sl_problem *problem) {
 // transparent pixels do not bleed.
 static void resample(const shape_file *file, point p, float *pixel) {
     const sl_image *image = &file->image;
-    bool has_alpha = image->channels % 2 == 0;
+    bool has_alpha = sl_has_alpha(image->channels);
     int colours = image->channels - has_alpha;
     double u = p.x + (double)(image->width - 1) / 2, v = p.y + (double)(image->height - 1) / 2;
     double sums[3] = {0}, opacity = 0, background = file->dark ? 255 : 0;

@@ -5,12 +5,16 @@
 #include "register.h"
 #include "speedlab_image.h"
 
-// A user's file, or a generated shape.
+// A user's file.
 typedef struct {
-    sl_image image; // without pixels if it is generated
+    sl_image image;
     uint8_t *mask;
     bool dark; // the shape is darker than its background
 } shape_file;
+
+static inline double shorter_side(const sl_problem *problem) {
+    return (double)sl_min(problem->width, problem->height);
+}
 
 static inline distance_map shape_of(const sl_problem *problem, int buffer) {
     const sl_buffer *shape = &problem->buffers[buffer];

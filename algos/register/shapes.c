@@ -2,10 +2,6 @@
 #include "../distance/masks.h"
 #include "problem.h"
 
-static double shorter_side(const sl_problem *problem) {
-    return (double)sl_min(problem->width, problem->height);
-}
-
 pose register_true_pose(const sl_problem *problem) {
     double of_thesis = shorter_side(problem) / 512;
     return (pose){-0.2, 0.8, 40 * of_thesis, -100 * of_thesis};
@@ -33,8 +29,8 @@ void register_draw_shapes(sl_problem *problem) {
 static bool is_opaque(const sl_image *image, int64_t x, int64_t y) {
     if (x < 0 || x >= image->width || y < 0 || y >= image->height)
         return false;
-    const float *next_pixel = (const float *)image->pixels + (y * image->width + x + 1) * image->channels;
-    return image->channels % 2 || next_pixel[-1] > 127.5f;
+    return !sl_has_alpha(image->channels) ||
+           sl_image_level(image, y * image->width + x, image->channels - 1) > 127.5;
 }
 
 // The rim is the opaque pixels next to the edge or to transparency, and most of it is background. But where

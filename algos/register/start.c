@@ -1,6 +1,8 @@
 // Where the search starts. That is part of the problem: every variant gets the same, outside the timed span.
 #include "problem.h"
 
+#include <string.h>
+
 // The coarse search tries every whole degree on about this many pixels of D.
 enum { ANGLES = 360, SAMPLES = 4096 };
 // A level is of use while both shapes have this radius in it.
@@ -82,6 +84,27 @@ static pose search_coarsely(const sl_problem *problem, moments d, moments s) {
     return best;
 }
 
+// A level's pixel is background only if all its `side` by `side` full ones are.
+static bool keeps_background(distance_map shape, int side) {
+    for (int top = 0; top < shape.height; top += side)
+        for (int left = 0; left < shape.width; left += side) {
+            bool blank = true;
+            for (int64_t y = top; blank && y < sl_min(top + side, shape.height); y++)
+                blank =
+                    !memchr(shape.mask + y * shape.width + left, 1, (size_t)sl_min(side, shape.width - left));
+            if (blank)
+                return true;
+        }
+    return false;
+}
+
+// A shape without background has no boundary, and so no distance map.
+static bool suits_level(const sl_problem *problem, double reach, int depth) {
+    return reach >= SMALLEST_RADIUS * (1 << depth) &&
+           keeps_background(shape_of(problem, FIXED), 1 << depth) &&
+           keeps_background(shape_of(problem, MOVING), 1 << depth);
+}
+
 void register_choose_start(sl_problem *problem) {
     register_settings *settings = problem->settings;
     moments d = moments_of(shape_of(problem, FIXED)), s = moments_of(shape_of(problem, MOVING));
@@ -92,6 +115,6 @@ void register_choose_start(sl_problem *problem) {
     settings->reach = d.reach;
     settings->levels = 1;
     while (sl_param_flag(problem, "pyramid") && settings->levels < LEVELS &&
-           fmin(d.reach, s.reach) >= SMALLEST_RADIUS * (1 << settings->levels))
+           suits_level(problem, fmin(d.reach, s.reach), settings->levels))
         settings->levels++;
 }
