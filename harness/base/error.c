@@ -1,12 +1,27 @@
 // Errors as values.
 #include "base/error.h"
 
-#include <stdarg.h>
+#include "base/memory.h"
+#include "base/text.h"
+
 #include <stdio.h>
+#include <string.h>
 
 #undef sl_bad_input
 #undef sl_failure
 #undef sl_error_within
+
+void sl_set_error_from(sl_error *error, sl_exit status, const char *format, va_list arguments) {
+    static const char gap[] = " [...] ";
+    SL_AUTO char *text = sl_format_from(format, arguments);
+    size_t length = strlen(text), half = (sizeof error->text - sizeof gap) / 2;
+    if (length < sizeof error->text)
+        memcpy(error->text, text, length + 1);
+    else
+        snprintf(error->text, sizeof error->text, "%.*s%s%s", sl_bytes_within(text, half), text, gap,
+                 text + sl_bytes_within(text, length - half + 3));
+    error->status = status;
+}
 
 bool sl_bad_input(sl_error *error, const char *format, ...) {
     SL_SET_ERROR(error, SL_EXIT_BAD_INPUT, format);

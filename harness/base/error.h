@@ -4,6 +4,8 @@
 
 #include "api/speedlab.h"
 
+#include <stdarg.h>
+
 typedef enum { SL_EXIT_OK = 0, SL_EXIT_FAILED = 1, SL_EXIT_BAD_INPUT = 2, SL_EXIT_INTERRUPTED = 130 } sl_exit;
 
 typedef struct {
@@ -24,14 +26,16 @@ bool sl_error_within(sl_error *error, const char *format, ...) SL_PRINTF(2);
 #define sl_error_within(...) (sl_error_within(__VA_ARGS__), false)
 #endif
 
+// A message that is too long loses its middle, since the cause and the remedy come after the value at fault.
+void sl_set_error_from(sl_error *error, sl_exit status, const char *format, va_list arguments);
+
 // The body of a variadic function that sets an error from its `format` argument.
 #define SL_SET_ERROR(error, exit_status, format)                                                             \
     do {                                                                                                     \
         va_list arguments;                                                                                   \
         va_start(arguments, format);                                                                         \
-        vsnprintf((error)->text, sizeof(error)->text, format, arguments);                                    \
+        sl_set_error_from(error, exit_status, format, arguments);                                            \
         va_end(arguments);                                                                                   \
-        (error)->status = exit_status;                                                                       \
     } while (0)
 
 #endif

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,14 @@ char *sl_path_from(const char *folder, const char *path) {
     return sl_format("%s%s%s", folder, sl_ends_with(folder, "/") ? "" : "/", path);
 }
 
+void sl_anchor_paths(const char *folder, cJSON *paths) {
+    SL_AUTO char *path = cJSON_IsString(paths) ? sl_path_from(folder, paths->valuestring) : NULL;
+    if (path)
+        cJSON_SetValuestring(paths, path);
+    SL_EACH (item, paths)
+        sl_anchor_paths(folder, item);
+}
+
 char *sl_folder_of(const char *path) {
     SL_AUTO char *copy = sl_copy(path);
     return sl_copy(dirname(copy));
@@ -46,7 +55,10 @@ char *sl_stem_of(const char *path) {
 
 char *sl_own_path(const char *relative) {
     // Every program of ours sits one folder below the root: bin/, libexec/ or tests/.
-    SL_AUTO char *program = sl_must(realpath("/proc/self/exe", NULL));
+    // Unlike realpath, readlink still answers once the program has been built again.
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return sl_path_from("/proc/self/exe", relative); // leads to a message that names what is missing
     return sl_path_from(dirname(dirname(program)), relative);
 }
 

@@ -112,7 +112,7 @@ double sl_usable_memory(const char **bound) {
     };
     size_t least = 0;
     for (size_t i = 1; i < SL_LENGTH(limits); i++)
-        if (limits[i].bytes < limits[least].bytes)
+        if (limits[i].bytes < limits[least].bytes || isnan(limits[least].bytes))
             least = i;
     if (bound)
         *bound = limits[least].name;

@@ -4,6 +4,17 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+
+static void *allocate_or_end(size_t size) {
+    return sl_must(malloc(size));
+}
+
+// Short of memory, cJSON would return NULL, and its lists would then lose elements without a word.
+__attribute__((constructor)) static void never_drop_values(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_or_end, free});
+}
+
 void sl_json_delete_at(cJSON **variable) {
     cJSON_Delete(*variable);
 }
@@ -16,6 +27,11 @@ cJSON *sl_take(cJSON **variable) {
 
 cJSON *sl_first(const cJSON *container) {
     return container ? container->child : NULL;
+}
+
+// cJSON keeps the last element as the first one's `prev`.
+cJSON *sl_last(const cJSON *container) {
+    return sl_first(container) ? container->child->prev : NULL;
 }
 
 cJSON *sl_get(const cJSON *object, const char *key) {
@@ -65,15 +81,15 @@ void sl_set_copy(cJSON *object, const char *key, const cJSON *value) {
 }
 
 void sl_set_text(cJSON *object, const char *key, const char *text) {
-    sl_set(object, key, text ? sl_must(cJSON_CreateString(text)) : NULL);
+    sl_set(object, key, text ? cJSON_CreateString(text) : NULL);
 }
 
 void sl_set_number(cJSON *object, const char *key, double number) {
-    sl_set(object, key, isfinite(number) ? sl_must(cJSON_CreateNumber(number)) : NULL);
+    sl_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : NULL);
 }
 
 void sl_set_flag(cJSON *object, const char *key, bool flag) {
-    sl_set(object, key, sl_must(cJSON_CreateBool(flag)));
+    sl_set(object, key, cJSON_CreateBool(flag));
 }
 
 void sl_merge(cJSON *object, const cJSON *more) {
@@ -83,23 +99,23 @@ void sl_merge(cJSON *object, const cJSON *more) {
 
 cJSON *sl_object_at(cJSON *object, const char *key) {
     if (!cJSON_IsObject(sl_get(object, key)))
-        sl_set(object, key, sl_must(cJSON_CreateObject()));
+        sl_set(object, key, cJSON_CreateObject());
     return sl_get(object, key);
 }
 
 cJSON *sl_array_at(cJSON *object, const char *key) {
     if (!cJSON_IsArray(sl_get(object, key)))
-        sl_set(object, key, sl_must(cJSON_CreateArray()));
+        sl_set(object, key, cJSON_CreateArray());
     return sl_get(object, key);
 }
 
 void sl_add_once(cJSON *array, const char *text) {
     if (!sl_has_text(array, text))
-        cJSON_AddItemToArray(array, sl_must(cJSON_CreateString(text)));
+        cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
 
 cJSON *sl_json_copy(const cJSON *value) {
-    return value ? sl_must(cJSON_Duplicate(value, true)) : NULL;
+    return cJSON_Duplicate(value, true);
 }
 
 char *sl_json_line(const cJSON *value) {
@@ -110,4 +126,9 @@ char *sl_json_plain(const cJSON *value) {
     if (!value)
         return sl_copy("");
     return cJSON_IsString(value) ? sl_copy(value->valuestring) : sl_json_line(value);
+}
+
+char *sl_json_document(const cJSON *value) {
+    SL_AUTO char *text = sl_must(cJSON_Print(value));
+    return sl_format("%s\n", text);
 }

@@ -16,6 +16,7 @@ cJSON *sl_take(cJSON **variable);
 #define SL_EACH(item, container) for (cJSON *item = sl_first(container); item; item = (item)->next)
 
 cJSON *sl_first(const cJSON *container);
+cJSON *sl_last(const cJSON *container);
 cJSON *sl_get(const cJSON *object, const char *key);
 const char *sl_text(const cJSON *object, const char *key); // NULL if it is not there
 const char *sl_text_or(const cJSON *object, const char *key, const char *otherwise);
@@ -40,6 +41,7 @@ void sl_add_once(cJSON *array, const char *text);
 // The caller frees what these return.
 cJSON *sl_json_copy(const cJSON *value);
 char *sl_json_line(const cJSON *value);
-char *sl_json_plain(const cJSON *value); // as a user would type it, without quotes; "" for NULL
+char *sl_json_document(const cJSON *value); // indented, with a line end
+char *sl_json_plain(const cJSON *value);    // as a user would type it, without quotes; "" for NULL
 
 #endif

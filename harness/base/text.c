@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *format_list(const char *format, va_list arguments) {
+char *sl_format_from(const char *format, va_list arguments) {
     char *text = NULL;
     return sl_must(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
@@ -18,7 +18,7 @@ static char *format_list(const char *format, va_list arguments) {
 char *sl_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    char *text = sl_format_from(format, arguments);
     va_end(arguments);
     return text;
 }
@@ -38,12 +38,19 @@ char *sl_trimmed(const char *text, size_t length) {
 void sl_append(char **text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *more = format_list(format, arguments);
+    char *more = sl_format_from(format, arguments);
     va_end(arguments);
     size_t had = *text ? strlen(*text) : 0, added = strlen(more) + 1;
     *text = sl_resize(*text, had + added, 1);
     memcpy(*text + had, more, added);
     free(more);
+}
+
+int sl_bytes_within(const char *text, size_t most) {
+    size_t length = strnlen(text, most);
+    for (int back = 0; back < 3 && length > 0 && (text[length] & 0xc0) == 0x80; back++)
+        length--;
+    return (int)length;
 }
 
 bool sl_same(const char *a, const char *b) {

@@ -4,13 +4,19 @@
 
 #include "api/speedlab.h"
 
+#include <stdarg.h>
+
 // The caller frees what these return.
 char *sl_format(const char *format, ...) SL_PRINTF(1) __attribute__((returns_nonnull));
+char *sl_format_from(const char *format, va_list arguments) __attribute__((returns_nonnull));
 char *sl_copy(const char *text) __attribute__((returns_nonnull));
 char *sl_trimmed(const char *text, size_t length) __attribute__((returns_nonnull));
 
 // Adds to an allocated string, which may be NULL at first.
 void sl_append(char **text, const char *format, ...) SL_PRINTF(2);
+
+// The length, for "%.*s", that keeps to `most` bytes and cuts no UTF-8 character in two.
+int sl_bytes_within(const char *text, size_t most);
 
 bool sl_same(const char *a, const char *b);      // NULL equals nothing
 bool sl_same_name(const char *a, const char *b); // in any letter case
@@ -26,7 +32,8 @@ typedef struct {
 } sl_suggestion;
 void sl_suggest(sl_suggestion *suggestion, const char *candidate);
 
-// Short text that is returned by value: printf("%s", sl_show_bytes(n).text).
+// Short text that is returned by value: printf("%s", sl_show_bytes(n).text). What does not fit is cut off, so
+// it is for figures and fixed words; users' text goes through sl_format.
 typedef struct {
     char text[64];
 } sl_word;
