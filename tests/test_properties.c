@@ -88,6 +88,34 @@ TEST(files_of_one_name_in_two_folders_are_two_cases) {
     assert_int_equal(distinct_ids(cases), 4);
 }
 
+// The one case of a variant that uses `count` defines, after a --set; NULL if it is refused.
+static const cJSON *case_with_defines(int count, const char *assignment, sl_error *error) {
+    cJSON *algorithm = keep_json(cJSON_Parse(ALGORITHM));
+    cJSON *typed = keep_json(cJSON_Parse("{\"algorithm\": \"toy\", \"backends\": \"serial\"}"));
+    for (int i = 0; i < count; i++) {
+        sl_word name = sl_word_of("%c%d", i % 2 ? 'd' : 'D', i / 2);
+        sl_add_once(sl_array_at(sl_first(sl_get(algorithm, "variants")), "defines"), name.text);
+        sl_set(sl_object_at(typed, "defines"), name.text, cJSON_CreateIntArray(&i, 1));
+    }
+    sl_spec spec;
+    assert_true(sl_spec_from_json(&spec, typed, "test", ".", error) &&
+                sl_spec_set(&spec, assignment, error) && sl_spec_bind(&spec, algorithm, error));
+    cJSON *cases = sl_expand(&spec, algorithm, NULL, 4, keep_json(cJSON_CreateArray()), error);
+    sl_spec_free(&spec);
+    return cases ? sl_get(sl_first(keep_json(cases)), "case") : NULL;
+}
+
+TEST(no_define_is_dropped_in_silence) {
+    sl_error error;
+    const cJSON *defines = sl_get(case_with_defines(94, "defines.D0=[7]", &error), "defines");
+    assert_int_equal(cJSON_GetArraySize(defines), 94);
+    assert_int_equal(sl_number(defines, "D0"), 7);
+    assert_int_equal(sl_number(defines, "d0"), 1);
+    assert_null(case_with_defines(95, "seed=1", &error));
+    assert_int_equal(error.status, SL_EXIT_BAD_INPUT);
+    expect_contains(error.text, "more than 96 settings");
+}
+
 static cJSON *random_line(const sl_result *result) {
     cJSON *line = cJSON_CreateObject();
     bool ok = below(5) > 0;
@@ -149,6 +177,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(an_axis_multiplies_only_the_variants_that_use_it),
         IN_SCRATCH(files_of_one_name_in_two_folders_are_two_cases),
+        IN_SCRATCH(no_define_is_dropped_in_silence),
         IN_SCRATCH(a_record_reads_back_as_written_wherever_its_last_line_is_torn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,6 +40,17 @@ TEST(the_report_of_a_killed_run_says_that_rounds_are_missing) {
     expect_contains(read_text("run/index.html"), "rounds still to run");
 }
 
+TEST(a_row_that_went_wrong_late_does_not_show_the_error_of_its_sound_rounds) {
+    restore();
+    const cJSON *first = keep_json(cJSON_ParseWithOpts(fixture("cases.jsonl"), NULL, false));
+    assert_true(sl_same(sl_text(first, "status"), "ok") && sl_number(first, "error") == 0);
+    write_text("run/cases.jsonl",
+               keep_text(sl_format("%s\n{\"case\": \"%s\", \"round\": 2, \"status\": \"wrong\"}\n",
+                                   keep_text(sl_json_line(first)), sl_text(first, "case"))));
+    expect_status(report(), 0);
+    ROW(read_csv("run/results.csv"), "status", "wrong", "error", "", "compute_s", "");
+}
+
 static const char *replaced(const char *text, const char *old, const char *new) {
     const char *at = strstr(text, old);
     assert_non_null(at);
@@ -56,6 +67,7 @@ TEST(damage_is_refused_with_its_place) {
         {"cases.jsonl", "\"compute\":[", "\"compute\":[null,", "must be a number"},
         {"cases.jsonl", "\"compute\":[", "\"compute\":[-", "must be a number from 0 up"},
         {"cases.jsonl", "\"round\":1", "\"round\":1e99", "\"round\" must be"},
+        {"cases.jsonl", "\"status\":\"ok", "\"status\":\"OK", "\"status\" must be a status"},
         {"cases.jsonl", "\"case\":\"", "\"case\":\"x", "its case is not in run.json"},
         {"cases.jsonl", "{", "{\"pictures\":[{\"file\":\"../a.png\"}],", "a file of the run"},
     };
@@ -116,6 +128,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_run_of_format_1_opens),
         IN_SCRATCH(the_report_of_a_killed_run_says_that_rounds_are_missing),
+        IN_SCRATCH(a_row_that_went_wrong_late_does_not_show_the_error_of_its_sound_rounds),
         IN_SCRATCH(damage_is_refused_with_its_place),
         IN_SCRATCH(any_value_can_be_spoilt_without_a_crash),
     };

@@ -132,6 +132,28 @@ TEST(a_run_survives_a_full_disk_at_any_moment) {
     }
 }
 
+// As the linker does it: a new file in the place of the old.
+static void copy_from_build(const char *relative) {
+    expect_status(PROGRAM("cp", "--remove-destination", keep_text(sl_own_path(relative)), relative), 0);
+}
+
+TEST(a_new_build_stops_the_run_and_keeps_what_it_has) {
+    for (const char *const *folder = WORDS("bin", "libexec", "lib"); *folder; folder++)
+        expect_status(PROGRAM("cp", "-rs", keep_text(sl_own_path(*folder)), "."), 0);
+    copy_from_build("bin/speedlab");
+    write_text("a.json", "{\"algorithm\": \"faulty\", \"backends\": \"serial/naive\", \"rounds\": 1000}");
+    pid_t driver = start_program(WORDS("bin/speedlab", RUN));
+    await_lines(1);
+    copy_from_build("bin/speedlab");
+    await_lines(count_lines(journal()) + 2);
+    write_text("lib/speedlab/libspeedlab-new.so", "");
+    outcome result = finish_program(driver);
+    expect_status(result, 1);
+    expect_contains(result.err, "built again during the run");
+    assert_int_equal(cell_number(ROW(read_csv("out/results.csv"), "status", "ok"), "rounds"),
+                     count_lines(journal()));
+}
+
 TEST(resume_takes_added_cases_and_tries_again_what_was_not_ok) {
     write_text("a.json", "{\"algorithm\": \"faulty\", \"backends\": \"serial/broken\", \"sizes\": 1, "
                          "\"iterations\": 1, \"warmup\": 0,"
@@ -184,7 +206,8 @@ TEST(resume_refuses_to_mix_builds_machines_or_settings) {
     write_spec("serial/naive", "\"iterations\": 3");
     expect_status(SPEEDLAB(RUN), 0);
     const char *kept = journal();
-    for (const char *const *setting = WORDS("iterations=4", "warmup=1", "rounds=2", "seed=2", "cache=cold");
+    for (const char *const *setting =
+             WORDS("iterations=4", "warmup=1", "rounds=2", "seed=2", "cache=cold", "cold=true");
          *setting; setting++)
         expect_refusal(SPEEDLAB(RUN, "--resume", "--set", *setting), "other measuring settings", kept);
     expect_refusal(PROGRAM("env", "OMP_PLACES=sockets", speedlab_path(), RUN, "--resume"), "OMP_PLACES",
@@ -223,6 +246,7 @@ int main(void) {
         IN_SCRATCH(no_hung_worker_outlives_the_driver),
         IN_SCRATCH(no_hung_rank_outlives_the_driver),
         IN_SCRATCH(a_run_survives_a_full_disk_at_any_moment),
+        IN_SCRATCH(a_new_build_stops_the_run_and_keeps_what_it_has),
         IN_SCRATCH(resume_takes_added_cases_and_tries_again_what_was_not_ok),
         IN_SCRATCH(resume_keeps_the_rounds_of_a_case_that_no_longer_fits),
         IN_SCRATCH(resume_refuses_to_mix_builds_machines_or_settings),

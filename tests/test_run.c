@@ -80,6 +80,18 @@ TEST(an_axis_that_no_variant_uses_gets_a_warning) {
     expect_contains(result.err, "\"block_sizes\" has no effect");
 }
 
+TEST(a_case_that_is_asked_for_with_two_settings_gets_a_warning) {
+    expect_contains(RUN("--dry-run", "--set", "cases=[{\"iterations\": 1}, {\"iterations\": 2}]").err,
+                    "twice with different measuring settings");
+    assert_string_equal(RUN("--dry-run", "--set", "cases=[{\"sizes\": [1, 2]}, {\"sizes\": 2}]").err, "");
+}
+
+TEST(a_back_end_that_the_algorithm_lacks_is_named) {
+    outcome result = SPEEDLAB("run", "valley", "--set", "backends=opencl");
+    expect_status(result, 2);
+    expect_contains(result.err, "valley has no opencl variant");
+}
+
 TEST(only_cannot_add_to_the_spec) {
     outcome result = RUN("--only", "mpi");
     expect_status(result, 2);
@@ -141,6 +153,22 @@ TEST(a_folder_that_cannot_be_written_is_found_before_measuring) {
     expect_lacks(result.err, "no end of line");
 }
 
+TEST(the_folder_of_the_last_spec_is_refused_before_the_first_is_measured) {
+    write_text("specs/a.json",
+               "{\"algorithm\": \"faulty\", \"backends\": \"serial/naive\", \"iterations\": 1}");
+    write_text("specs/b.json", read_text("specs/a.json"));
+    write_text("out/b/results.csv", "mine");
+    expect_status(SPEEDLAB("run", "specs", "--out", "out", "--no-report"), 2);
+    assert_false(sl_exists("out/a/run.json"));
+
+    sl_remove_tree("out");
+    expect_status(SPEEDLAB("run", "specs/b.json", "--out", "out/b", "--no-report", "--set", "seed=2"), 0);
+    outcome result = SPEEDLAB("run", "specs", "--out", "out", "--no-report", "--resume");
+    expect_status(result, 2);
+    expect_contains(result.err, "out/b: cannot resume");
+    assert_false(sl_exists("out/a/run.json"));
+}
+
 TEST(a_name_stays_text_and_stays_inside_reports) {
     expect_status(SPEEDLAB("run", "faulty", "--only", "serial/naive", "--no-report", "--set", "iterations=1",
                            "--set", "name=../a, \"é\""),
@@ -177,12 +205,15 @@ int main(void) {
         IN_SCRATCH(set_overrides_the_spec_and_its_cases),
         IN_SCRATCH(a_dry_run_writes_nothing),
         IN_SCRATCH(an_axis_that_no_variant_uses_gets_a_warning),
+        IN_SCRATCH(a_case_that_is_asked_for_with_two_settings_gets_a_warning),
+        IN_SCRATCH(a_back_end_that_the_algorithm_lacks_is_named),
         IN_SCRATCH(only_cannot_add_to_the_spec),
         IN_SCRATCH(skipping_fails_the_run_only_if_required_or_if_nothing_ran),
         IN_SCRATCH(an_earlier_run_moves_to_history_and_other_files_stay),
         IN_SCRATCH(someone_elses_file_with_our_name_is_never_overwritten),
         IN_SCRATCH(two_runs_cannot_share_a_folder),
         IN_SCRATCH(a_folder_that_cannot_be_written_is_found_before_measuring),
+        IN_SCRATCH(the_folder_of_the_last_spec_is_refused_before_the_first_is_measured),
         IN_SCRATCH(a_name_stays_text_and_stays_inside_reports),
         IN_SCRATCH(byte_counts_past_32_bits_are_skipped_with_the_true_need),
     };

@@ -1,6 +1,8 @@
 // Specs and options as people type and save them: the right cases, or exit 2 with the place and the remedy.
 #include "support/support.h"
 
+#include "spec/syntax.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +59,9 @@ TEST(text_that_is_not_json_is_refused_with_its_line_and_cause) {
         {SPEC("\"labels\": {\"a\": \"\\\"\",\n  \"a\": \"y\"}"), "line 2, column 3", "\"a\" is given twice"},
         {SPEC("\n\"sizes\": [2,048]"), "line 2, column 13", "without commas"},
         {SPEC("\n\"sizes\": 1,000"), "line 2, column 12", "without commas"},
+        {SPEC("\n\"sizes\": 1,500"), "line 2, column 11", "cannot hold a comma"},
+        {SPEC("\n\"timeout\": 0,5"), "line 2, column 13", "0.5"},
+        {SPEC("\n\"sizes\": [32x32]"), "line 2, column 13", "goes in quotes"},
         {SPEC("\n\"title\": \"caf\xe9\""), "line 2, column 14", "save the file as UTF-8"},
         {SPEC("\n\"title\": \"a\\u0000b\""), "line 2", "remove that"},
         {0},
@@ -187,6 +192,13 @@ static char *repeated(const char *start, const char *piece, size_t count, const 
     return keep_text(text);
 }
 
+TEST(a_long_value_does_not_crowd_out_the_remedy) {
+    write_text("long.json", repeated("{\"algorithm\": \"matadd\", \"transfer\": \"", "€", 5000, "\"}"));
+    outcome result = SPEEDLAB("run", "long.json");
+    expect_refusal(result, "long.json: transfer: \"€", "use pageable, pinned");
+    assert_null(sl_find_bad_encoding(result.err));
+}
+
 TEST(a_spec_past_a_limit_is_refused_in_little_memory) {
     const refusal refusals[] = {
         {repeated("", "[", 100000, ""), "line 1, column 33", "32 deep"},
@@ -222,6 +234,7 @@ int main(void) {
         IN_SCRATCH(ranges_add_and_multiply),
         IN_SCRATCH(a_large_seed_is_used_exactly),
         IN_SCRATCH(a_decimal_comma_locale_changes_nothing),
+        IN_SCRATCH(a_long_value_does_not_crowd_out_the_remedy),
         IN_SCRATCH(a_spec_past_a_limit_is_refused_in_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

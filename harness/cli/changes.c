@@ -15,7 +15,7 @@ static const char *verdict_of(const sl_change *change) {
                                         [SL_UNCHANGED] = "unchanged",
                                         [SL_FASTER] = "faster",
                                         [SL_SLOWER] = "slower"};
-    if (!change->old || !change->new)
+    if (!sl_change_is_paired(change))
         return change->old ? "only in old" : "only in new";
     if (sl_result_is_ok(change->old) != sl_result_is_ok(change->new))
         return sl_change_is_breakage(change) ? "no longer ok" : "now ok";
@@ -111,7 +111,7 @@ static sl_exit status_of(const sl_comparison *comparison, sl_comparison_rules ru
         slower += change->verdict == SL_SLOWER && change->new != counted;
         counted = change->verdict == SL_SLOWER ? change->new : counted;
         broken += sl_change_is_breakage(change);
-        sound += change->old && change->new &&sl_result_is_ok(change->new);
+        sound += sl_change_is_paired(change) && sl_result_is_ok(change->new);
         faults += rules.looks && change->new && !sl_in_list(sl_result_status(change->new), "ok,skipped");
     }
     if (slower || broken)
@@ -143,8 +143,7 @@ sl_exit sl_show_changes(const sl_run *old, const sl_run *new, sl_comparison_rule
         cJSON_AddItemToArray(rows, row_of(change));
         sl_set_number(counts, verdict_of(change), sl_number_or(counts, verdict_of(change), 0) + 1);
     }
-    SL_EACH (warning, sl_get(all, "warnings"))
-        sl_warning("%s", warning->valuestring);
+    sl_print_warnings(sl_get(all, "warnings"), NULL);
     if (as_json)
         sl_print_json(all);
     else

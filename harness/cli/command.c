@@ -56,9 +56,9 @@ bool sl_parse_arguments(const sl_command *command, char **words, sl_arguments *a
             continue;
         }
         options_ended = sl_same(word, "--");
-        const sl_option *option = options_ended ? NULL : find_option(command, word, error);
         if (options_ended)
             continue;
+        const sl_option *option = find_option(command, word, error);
         if (!option)
             return false;
         const char *joined = strchr(word, '='), *value = joined ? joined + 1 : option->value ? *++words : "";
@@ -77,8 +77,7 @@ bool sl_given(const sl_arguments *arguments, const char *option) {
 }
 
 const char *sl_option_value(const sl_arguments *arguments, const char *option) {
-    const cJSON *first = sl_first(sl_get(arguments->options, option));
-    return first ? first->prev->valuestring : NULL;
+    return cJSON_GetStringValue(sl_last(sl_get(arguments->options, option)));
 }
 
 cJSON *sl_option_list(const sl_arguments *arguments, const char *option) {
@@ -128,6 +127,6 @@ void sl_print_help(const sl_command *command) {
 }
 
 void sl_print_json(const cJSON *value) {
-    SL_AUTO char *text = sl_must(cJSON_Print(value));
-    puts(text);
+    SL_AUTO char *text = sl_json_document(value);
+    fputs(text, stdout);
 }

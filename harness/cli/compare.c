@@ -8,6 +8,7 @@
 #include "run/progress.h"
 #include "spec/values.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool read_threshold(const sl_arguments *arguments, double *threshold, sl_error *error) {
@@ -48,8 +49,7 @@ static cJSON *plan_side(const cJSON *operand, const sl_arguments *arguments, boo
     SL_AUTO_JSON cJSON *targets = cJSON_CreateStringArray((const char *[]){operand->valuestring}, 1);
     SL_AUTO_JSON cJSON *plans = sl_plan_targets(targets, arguments, error);
     cJSON *plan = cJSON_DetachItemFromArray(plans, 0);
-    SL_EACH (warning, sl_get(plan, "warnings"))
-        sl_warning("%s", warning->valuestring);
+    sl_print_warnings(sl_get(plan, "warnings"), NULL);
     if (plan)
         sl_prepare_to_alternate(plan, fixed);
     return plan;
@@ -59,7 +59,7 @@ static cJSON *plan_side(const cJSON *operand, const sl_arguments *arguments, boo
 static bool have_partners(const cJSON *old_plan, const cJSON *new_plan, sl_error *error) {
     sl_run *old = sl_run_new(sl_json_copy(old_plan), ""), *new = sl_run_new(sl_json_copy(new_plan), "");
     sl_comparison comparison = sl_compare_runs(old, new, (sl_comparison_rules){0});
-    sl_free_at(&comparison.changes);
+    free(comparison.changes);
     sl_run_free(old);
     sl_run_free(new);
     return comparison.partners > 0 ||
@@ -88,8 +88,8 @@ static sl_exit compare_specs(const sl_arguments *arguments, double threshold, sl
     sl_session *old = sl_session_open(old_plan, old_folder, false, error);
     sl_session *new = old ? sl_session_open(new_plan, new_folder, false, error) : NULL;
     sl_comparison_rules rules = {threshold, sl_alternation_looks(fixed)};
-    sl_exit status = new &&sl_alternate(old, new, rules, error)
-                         ? sl_show_changes(sl_session_run(old), sl_session_run(new), rules,
+    bool ran = new != NULL &&sl_alternate(old, new, rules, error);
+    sl_exit status = ran ? sl_show_changes(sl_session_run(old), sl_session_run(new), rules,
                                            sl_given(arguments, "json"), error)
                          : error->status;
     sl_session_close(old);

@@ -14,7 +14,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const sl_arguments *arguments;
@@ -38,7 +37,7 @@ static char *folder_for(const cJSON *plan, const sl_arguments *arguments, bool o
                      sl_flag(plan, "untimed") && !named ? "-check" : "");
 }
 
-// Finds a folder that cannot be written, or that two specs want, before anything is measured.
+// Finds a folder that cannot be written or resumed, or that two specs want, before anything is measured.
 static cJSON *choose_folders(const cJSON *plans, const sl_arguments *arguments, sl_error *error) {
     SL_AUTO_JSON cJSON *folders = cJSON_CreateArray();
     SL_EACH (plan, plans) {
@@ -49,11 +48,12 @@ static cJSON *choose_folders(const cJSON *plans, const sl_arguments *arguments, 
         }
         sl_add_once(folders, folder);
     }
-    SL_EACH (folder, folders) {
-        int lock = sl_folder_lock(folder->valuestring, error);
-        if (lock < 0)
+    // A lone plan's session finds out for itself.
+    const cJSON *plan = sl_first(plans);
+    SL_EACH (folder, plan->next ? folders : NULL) {
+        if (!sl_session_could_open(plan, folder->valuestring, sl_given(arguments, "resume"), error))
             return NULL;
-        close(lock);
+        plan = plan->next;
     }
     return sl_take(&folders);
 }
@@ -72,20 +72,18 @@ static void count_case(tally *sum, const cJSON *point, const char *status, const
     }
 }
 
-static void print_warnings(const cJSON *warnings, const cJSON *already) {
-    SL_EACH (warning, warnings)
-        if (!sl_has_text(already, warning->valuestring))
-            sl_warning("%s", warning->valuestring);
-}
-
 static void print_plan(const cJSON *plan, tally *sum) {
-    print_warnings(sl_get(plan, "warnings"), NULL);
+    sl_print_warnings(sl_get(plan, "warnings"), NULL);
     int count = cJSON_GetArraySize(sl_get(plan, "cases"));
     printf("%s: %d case%s\n", sl_text(sl_get(plan, "spec"), "name"), count, count == 1 ? "" : "s");
     SL_EACH (entry, sl_get(plan, "cases")) {
         SL_AUTO char *label = sl_case_label(sl_get(entry, "case"));
         const char *skip = sl_text(sl_get(entry, "plan"), "skip");
-        printf("  %s%s%s\n", label, skip ? "  skipped: " : "", skip ? skip : "");
+        const char *failure = sl_text(sl_get(entry, "plan"), "failure");
+        if (skip || failure)
+            printf("  %s  %s: %s\n", label, skip ? "skipped" : "will fail", skip ? skip : failure);
+        else
+            printf("  %s\n", label);
         count_case(sum, sl_get(entry, "case"), skip ? "skipped" : "ok", skip);
     }
 }
@@ -138,7 +136,7 @@ static bool report_on(const sl_run *run, bool writable, tally *sum, sl_error *er
 }
 
 static bool run_plan(const cJSON *plan, const char *folder, tally *sum, sl_error *error) {
-    print_warnings(sl_get(plan, "warnings"), NULL);
+    sl_print_warnings(sl_get(plan, "warnings"), NULL);
     sl_session *session = sl_session_open(plan, folder, sl_given(sum->arguments, "resume"), error);
     if (!session)
         return false;
@@ -148,7 +146,7 @@ static bool run_plan(const cJSON *plan, const char *folder, tally *sum, sl_error
     bool saved = sl_session_finish(session, well ? error : &(sl_error){0});
     well = well && saved;
     const sl_run *run = sl_session_run(session);
-    print_warnings(sl_get(run->head, "warnings"), sl_get(plan, "warnings"));
+    sl_print_warnings(sl_get(run->head, "warnings"), sl_get(plan, "warnings"));
     well = report_on(run, saved, sum, well ? error : &(sl_error){0}) && well && !sl_interrupted(error);
     for (const sl_result *result = run->results; result < run->results + run->count; result++)
         count_case(sum, result->point, sl_result_status(result), sl_result_reason(result));

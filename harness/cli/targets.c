@@ -72,7 +72,7 @@ static bool check_selectors(const cJSON *plans, const sl_arguments *arguments, c
 
 // A file that is no spec, after an algorithm that reads files, was most likely meant as its input.
 static void point_to_inputs(const cJSON *plans, const char *target, sl_error *error) {
-    const cJSON *algorithm = sl_first(plans) ? sl_get(sl_first(plans)->prev, "algorithm") : NULL;
+    const cJSON *algorithm = sl_get(sl_last(plans), "algorithm");
     if (sl_number_or(algorithm, "max_inputs", 0) < 1 || sl_ends_with(target, ".json"))
         return;
     SL_AUTO char *word = sl_shell_word(target);
@@ -109,8 +109,10 @@ cJSON *sl_plan_targets(const cJSON *targets, const sl_arguments *arguments, sl_e
         return NULL;
     for (cJSON *plan = sl_first(plans), *next; plan; plan = next) {
         next = plan->next;
-        if (!sl_first(sl_get(plan, "cases")))
-            cJSON_Delete(cJSON_DetachItemViaPointer(plans, plan));
+        if (sl_first(sl_get(plan, "cases")))
+            continue;
+        sl_print_warnings(sl_get(plan, "warnings"), NULL);
+        cJSON_Delete(cJSON_DetachItemViaPointer(plans, plan));
     }
     if (sl_first(plans))
         return sl_take(&plans);

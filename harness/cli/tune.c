@@ -70,8 +70,7 @@ static bool prepare(tuning *self, const sl_arguments *arguments, sl_error *error
     self->candidates = sl_plan(&self->spec, &options, error);
     if (!self->candidates)
         return false;
-    SL_EACH (warning, sl_get(self->candidates, "warnings"))
-        sl_warning("%s", warning->valuestring);
+    sl_print_warnings(sl_get(self->candidates, "warnings"), NULL);
     self->races = sl_races_of(self->defaults, self->candidates, &self->count);
     return has_a_race(self, error);
 }
@@ -101,8 +100,7 @@ static bool write_winners(const tuning *self, const char *folder, sl_error *erro
     if (!sl_first(winners))
         return sl_failure(error, "no configuration was ok; %s/tune.csv says why", folder);
     SL_AUTO_JSON cJSON *spec = sl_spec_of_entries(&self->spec, winners);
-    SL_AUTO char *text = sl_must(cJSON_Print(spec));
-    sl_append(&text, "\n");
+    SL_AUTO char *text = sl_json_document(spec);
     if (!sl_folder_supersede(folder, "tuned.json", text, strlen(text), error))
         return false;
     printf("\nThe winners are in %s/tuned.json, for `speedlab run`.\n", folder);

@@ -112,8 +112,12 @@ sl_comparison sl_compare_runs(const sl_run *old, const sl_run *new, sl_compariso
     return comparison;
 }
 
+bool sl_change_is_paired(const sl_change *change) {
+    return change->old && change->new;
+}
+
 bool sl_change_is_breakage(const sl_change *change) {
-    return change->old && change->new &&sl_result_is_ok(change->old) && !sl_result_is_ok(change->new);
+    return sl_change_is_paired(change) && sl_result_is_ok(change->old) && !sl_result_is_ok(change->new);
 }
 
 static void warn_if_different(cJSON *warnings, const cJSON *old, const cJSON *new, const char *key) {
@@ -140,7 +144,7 @@ cJSON *sl_comparison_warnings(const sl_run *old, const sl_run *new, const sl_com
     }
     for (const sl_change *change = comparison->changes; change < comparison->changes + comparison->count;
          change++)
-        if (change->old && change->new &&sl_inputs_differ(change->old->entry, change->new->entry)) {
+        if (sl_change_is_paired(change) && sl_inputs_differ(change->old->entry, change->new->entry)) {
             SL_AUTO char *warning = sl_format("%s has changed between the runs; run both on the same file",
                                               sl_text_or(change->old->point, "input", "an input"));
             sl_add_once(warnings, warning);

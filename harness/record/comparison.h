@@ -27,6 +27,7 @@ typedef struct {
 // It points into the runs. The caller frees `changes`.
 sl_comparison sl_compare_runs(const sl_run *old, const sl_run *new, sl_comparison_rules rules);
 
+bool sl_change_is_paired(const sl_change *change);   // is in both runs
 bool sl_change_is_breakage(const sl_change *change); // was ok, and no longer is
 
 // What makes the two runs less than comparable. The caller deletes the list.

@@ -15,6 +15,9 @@
 
 enum { LARGEST_FILE = 256 << 20, HASH_LENGTH = 16 };
 
+// The files of every run, in the order in which they move to history/.
+static const char *const OURS[] = {"results.csv", "samples.csv", "index.html", "cases.jsonl", "run.json"};
+
 char *sl_folder_name(const char *name) {
     char *safe = sl_copy(name);
     for (char *at = safe; *at; at++)
@@ -137,25 +140,30 @@ static bool move_to_history(const char *folder, const char *text, const cJSON *h
         if (strlen(line) > HASH_LENGTH + 1 && stays_inside(line + HASH_LENGTH + 1) &&
             !move(folder, place, line + HASH_LENGTH + 1, error))
             return false;
-    static const char *const last[] = {".written",   "results.csv", "samples.csv",
-                                       "index.html", "cases.jsonl", "run.json"};
-    for (size_t i = 0; i < SL_LENGTH(last); i++)
-        if (!move(folder, place, last[i], error))
-            return false;
+    bool moved = move(folder, place, ".written", error);
+    for (size_t i = 0; moved && i < SL_LENGTH(OURS); i++)
+        moved = move(folder, place, OURS[i], error);
+    return moved;
+}
+
+static bool is_our_head(const cJSON *head) {
+    return sl_get(head, "format") && sl_get(head, "speedlab");
+}
+
+bool sl_folder_is_fit(const char *folder, sl_error *error) {
+    SL_AUTO char *text = read_in(folder, "run.json");
+    SL_AUTO_JSON cJSON *head = cJSON_Parse(text);
+    for (size_t i = 0; i < SL_LENGTH(OURS) && !is_our_head(head); i++)
+        if (sl_folder_is_users(folder, OURS[i]))
+            return sl_bad_input(error,
+                                "%s/%s is not from a run of speedlab, and would be overwritten; move it, or "
+                                "give another --out",
+                                folder, OURS[i]);
     return true;
 }
 
 bool sl_folder_make_room(const char *folder, sl_error *error) {
     SL_AUTO char *text = read_in(folder, "run.json");
     SL_AUTO_JSON cJSON *head = cJSON_Parse(text);
-    if (sl_get(head, "format") && sl_get(head, "speedlab"))
-        return move_to_history(folder, text, head, error);
-    static const char *const ours[] = {"run.json", "cases.jsonl", "results.csv", "samples.csv", "index.html"};
-    for (size_t i = 0; i < SL_LENGTH(ours); i++)
-        if (sl_folder_is_users(folder, ours[i]))
-            return sl_bad_input(error,
-                                "%s/%s is not from a run of speedlab, and would be overwritten; move it, or "
-                                "give another --out",
-                                folder, ours[i]);
-    return true;
+    return is_our_head(head) ? move_to_history(folder, text, head, error) : sl_folder_is_fit(folder, error);
 }

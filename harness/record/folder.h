@@ -11,7 +11,9 @@ char *sl_folder_name(const char *name);
 // Makes the folder and keeps other runs out until the descriptor is closed. Returns -1 if it cannot.
 int sl_folder_lock(const char *folder, sl_error *error);
 bool sl_folder_has_run(const char *folder);
-// Moves an earlier run into history/. Refuses a folder in which someone else's file has one of our names.
+// Refuses a folder in which someone else's file has one of our names.
+bool sl_folder_is_fit(const char *folder, sl_error *error);
+// Moves an earlier run into history/, or refuses in the same way.
 bool sl_folder_make_room(const char *folder, sl_error *error);
 
 // Writes a file such as "tables/total.md". One that was there, and is not as we left it, moves to history/.

@@ -128,8 +128,7 @@ sl_run *sl_run_load(const char *folder, sl_error *error) {
 
 bool sl_run_save_head(const sl_run *run, sl_error *error) {
     SL_AUTO char *path = sl_path_from(run->folder, "run.json");
-    SL_AUTO char *text = sl_must(cJSON_Print(run->head));
-    sl_append(&text, "\n");
+    SL_AUTO char *text = sl_json_document(run->head);
     return sl_write_file(path, text, strlen(text), error);
 }
 

@@ -6,13 +6,8 @@
 
 #include <stdlib.h>
 
-// cJSON keeps the last element as the first one's `prev`.
-static const cJSON *last_line(const sl_result *result) {
-    return sl_first(result->lines) ? sl_first(result->lines)->prev : NULL;
-}
-
 const char *sl_result_status(const sl_result *result) {
-    return sl_text_or(last_line(result), "status", "skipped");
+    return sl_text_or(sl_last(result->lines), "status", "skipped");
 }
 
 bool sl_result_is_ok(const sl_result *result) {
@@ -20,17 +15,17 @@ bool sl_result_is_ok(const sl_result *result) {
 }
 
 int sl_result_rounds_done(const sl_result *result) {
-    return sl_result_is_ok(result) ? (int)sl_number_or(last_line(result), "round", 1) : 0;
+    return sl_result_is_ok(result) ? (int)sl_number_or(sl_last(result->lines), "round", 1) : 0;
 }
 
 int sl_result_rounds_wanted(const sl_result *result) {
-    return sl_result_is_ok(result) ? (int)sl_number_or(last_line(result), "rounds", 1) : 0;
+    return sl_result_is_ok(result) ? (int)sl_number_or(sl_last(result->lines), "rounds", 1) : 0;
 }
 
 const char *sl_result_reason(const sl_result *result) {
     const char *planned = sl_text_or(sl_get(result->entry, "plan"), "skip",
                                      "the run ended before its turn; go on with --resume");
-    return sl_result_is_ok(result) ? NULL : sl_text_or(last_line(result), "reason", planned);
+    return sl_result_is_ok(result) ? NULL : sl_text_or(sl_last(result->lines), "reason", planned);
 }
 
 sl_samples sl_result_samples(const sl_result *result, const char *clock) {

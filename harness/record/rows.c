@@ -13,8 +13,7 @@
 static const char *const LEADING =
     "experiment,algorithm,backend,variant,size,input,block,grid,threads,ranks,transfer,status,reason,samples,"
     "compute_s,compute_lo_s,compute_hi_s,total_s,total_lo_s,total_hi_s,total_mean_s,setup_s,upload_s,"
-    "download_s,"
-    "first_s,gbps,gflops,peak_share,error";
+    "download_s,first_s,gbps,gflops,peak_share,error";
 static const char *const TRAILING =
     "tile,device,gpu_memory,cpu_share,cache,cold,seed,rounds,communication_s,"
     "registers,shared_bytes,occupancy,note,limit,joules,gflops_per_watt,gflops_per_price";
@@ -113,8 +112,9 @@ cJSON *sl_result_row(const sl_run *run, const sl_result *result) {
         sl_text_or(sl_first(result->lines), "device", sl_text(sl_get(result->entry, "plan"), "device"));
     if (device)
         sl_set_text(row, "device", device);
-    double error = NAN;
-    SL_EACH (line, result->lines)
+    // The rounds that passed say nothing of how far off the one that did not was.
+    double error = sl_number(sl_last(result->lines), "error");
+    SL_EACH (line, sl_result_is_ok(result) ? result->lines : NULL)
         error = fmax(error, sl_number(line, "error"));
     set_figure(row, "error", error, 4);
     if (!sl_result_is_ok(result))

@@ -85,6 +85,14 @@ static bool is_shape(const char *text) {
     return sl_same(text, sl_shape_text(numbers, sl_shape_numbers(text, numbers)).text);
 }
 
+static bool is_status(const char *text) {
+    static const char *const statuses[] = {"ok", "wrong", "failed", "timeout", "skipped"};
+    for (size_t i = 0; i < SL_LENGTH(statuses); i++)
+        if (sl_same(text, statuses[i]))
+            return true;
+    return false;
+}
+
 static bool is_of_kind(const cJSON *value, kind wanted) {
     const char *text = cJSON_GetStringValue(value);
     double number = cJSON_GetNumberValue(value);
@@ -94,7 +102,7 @@ static bool is_of_kind(const cJSON *value, kind wanted) {
     case AMOUNT: return isfinite(number) && number >= 0;
     case ROUND: return number >= 1 && number <= MOST_ROUNDS && number == floor(number);
     case SHAPE: return is_shape(text);
-    case STATUS: return text && sl_in_list(text, "ok,wrong,failed,timeout,skipped");
+    case STATUS: return is_status(text);
     case BACKEND: return sl_backend_kind_named(text);
     // A report copies these into its page, so a record from elsewhere must not name other files.
     case OWN_FILE: return text && text[0] != '/' && !strstr(text, "../");

@@ -11,6 +11,7 @@
 #include "run/hosts.h"
 #include "run/launch.h"
 #include "run/machine.h"
+#include "run/rebuild.h"
 #include "run/sources.h"
 #include "run/worker.h"
 #include "spec/awkward.h"
@@ -64,17 +65,36 @@ static bool plan_backend(cJSON *plan, const char *backend, sl_error *error) {
     return planned;
 }
 
+static void warn_of_lost_settings(cJSON *plan, const cJSON *entry) {
+    SL_AUTO char *label = sl_case_label(sl_get(entry, "case"));
+    SL_AUTO char *warning =
+        sl_format("\"cases\" asks for some, such as %s, twice with different measuring settings, and each "
+                  "runs with its first only; for both, use two specs",
+                  label);
+    sl_add_once(sl_get(plan, "warnings"), warning);
+}
+
 // Two cases can settle into one, as a block of 256 and one of 16x16 do.
 static void name_cases(cJSON *plan) {
     sl_map seen = {0};
     cJSON *cases = sl_get(plan, "cases");
+    SL_AUTO const cJSON **measures = sl_allocate((size_t)cJSON_GetArraySize(cases), sizeof(cJSON *));
+    bool warned = false;
     for (cJSON *entry = sl_first(cases), *next; entry; entry = next) {
         next = entry->next;
         sl_word id = sl_case_id(sl_get(entry, "case"));
         sl_set_text(entry, "id", id.text);
-        size_t before = seen.count;
-        if (sl_map_number(&seen, id.text) != before)
-            cJSON_Delete(cJSON_DetachItemViaPointer(cases, entry));
+        size_t known = seen.count, number = sl_map_number(&seen, id.text);
+        if (number == known) {
+            measures[number] = sl_get(entry, "measure");
+            continue;
+        }
+        if (!warned && !sl_flag(plan, "untimed") &&
+            !cJSON_Compare(measures[number], sl_get(entry, "measure"), true)) {
+            warn_of_lost_settings(plan, entry);
+            warned = true;
+        }
+        cJSON_Delete(cJSON_DetachItemViaPointer(cases, entry));
     }
     sl_map_free(&seen);
 }
@@ -151,7 +171,7 @@ static bool fill_plan(cJSON *plan, sl_spec *spec, const sl_plan_options *options
     cJSON *algorithm = sl_describe_spec(spec, sl_get(plan, "warnings"), workshop, error);
     sl_set(plan, "algorithm", algorithm);
     if (!algorithm || (options->check && !sl_spec_make_awkward(spec, algorithm, error)) ||
-        !sl_spec_bind(spec, algorithm, error))
+        !sl_spec_bind(spec, algorithm, error) || !sl_build_is_unchanged(sl_text(algorithm, "name"), error))
         return false;
     const char *baseline = sl_text(spec->root, "baseline");
     if (baseline && !sl_check_selector(baseline, sl_get(algorithm, "variants"), error))

@@ -54,6 +54,12 @@ void sl_warning(const char *format, ...) {
     va_end(arguments);
 }
 
+void sl_print_warnings(const cJSON *warnings, const cJSON *printed) {
+    SL_EACH (warning, warnings)
+        if (!sl_has_text(printed, warning->valuestring))
+            sl_warning("%s", warning->valuestring);
+}
+
 static sl_word time_left(void) {
     double seconds = bar.finish_time - sl_now();
     if (!(seconds >= 1))
@@ -75,7 +81,7 @@ static void draw(void) {
     char line[512], filled[BAR_WIDTH + 1] = "";
     memset(filled, '#', (size_t)(BAR_WIDTH * fmax(0, fmin(bar.fraction, 1))));
     snprintf(line, sizeof line, "[%-*s] %s%s: %s", BAR_WIDTH, filled, bar.stage, time_left().text, bar.doing);
-    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
+    fprintf(stderr, "\r%.*s\033[K", sl_bytes_within(line, (size_t)columns - 1), line);
     bar.on_screen = true;
 }
 

@@ -2,11 +2,13 @@
 #ifndef SL_RUN_PROGRESS_H
 #define SL_RUN_PROGRESS_H
 
-#include "api/speedlab.h"
+#include "base/json.h"
 
 // A line that stays, above the bar.
 void sl_say(const char *format, ...) SL_PRINTF(1);
 void sl_warning(const char *format, ...) SL_PRINTF(1);
+void sl_print_warnings(const cJSON *warnings,
+                       const cJSON *printed); // but for those `printed`, which may be NULL
 
 // `seconds_left` is NaN while it is not known.
 void sl_progress_show(const char *stage, const char *doing, double fraction, double seconds_left);

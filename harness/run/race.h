@@ -28,7 +28,7 @@ typedef struct {
 sl_race *sl_races_of(const cJSON *defaults, const cJSON *candidates, size_t *count);
 void sl_races_free(sl_race *races, size_t count);
 
-// Returns false only if the user interrupted. `stage` names the race in the progress bar.
+// Returns false only if the runner does. `stage` names the race in the progress bar.
 bool sl_race_run(sl_race *race, sl_runner *runner, const char *stage, sl_error *error);
 
 bool sl_is_finalist(const sl_entrant *entrant);

@@ -156,3 +156,31 @@ cJSON *sl_resumed_plan(const sl_run *stored, const cJSON *plan, sl_error *error)
     keep_members(joined, stored->head, "ceilings", true);
     return joined;
 }
+
+static cJSON *with_digests(const cJSON *plan) {
+    cJSON *head = sl_json_copy(plan);
+    sl_digest_inputs(head);
+    return head;
+}
+
+sl_run *sl_fresh_run(const cJSON *plan, const char *folder) {
+    return sl_run_new(with_digests(plan), folder);
+}
+
+sl_run *sl_resumed_run(const cJSON *plan, const char *folder, sl_error *error) {
+    sl_run *stored = sl_run_load(folder, error);
+    if (!stored)
+        return NULL;
+    SL_AUTO_JSON cJSON *fresh = with_digests(plan);
+    cJSON *head = sl_resumed_plan(stored, fresh, error);
+    sl_run *run = head ? sl_run_new(head, folder) : NULL;
+    if (!run)
+        sl_error_within(error, "%s", folder);
+    // The stored cases come first, and in their order.
+    for (size_t i = 0; run && i < stored->count; i++) {
+        cJSON_Delete(run->results[i].lines);
+        run->results[i].lines = sl_take(&stored->results[i].lines);
+    }
+    sl_run_free(stored);
+    return run;
+}

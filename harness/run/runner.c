@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "run/launch.h"
 #include "run/plan.h"
+#include "run/rebuild.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,8 @@ cJSON *sl_runner_run(sl_runner *runner, const cJSON *plan, const cJSON *entry, c
                       : NULL;
     if (trouble.status == SL_EXIT_INTERRUPTED)
         *error = trouble;
+    else if (!sl_build_is_unchanged(sl_text(point, "algorithm"), error))
+        cJSON_Delete(sl_take(&line));
     else if (!line)
         line = sl_line_without_times(
             runner->worker && sl_worker_timed_out(runner->worker) ? "timeout" : "failed", trouble.text);

@@ -10,8 +10,8 @@ typedef struct {
     char *command;
 } sl_runner;
 
-// Returns the round's line, whatever became of the case; NULL only if the user interrupted. `more`, which may
-// be NULL, goes into the request (see worker/measure.h).
+// Returns the round's line, whatever became of the case; NULL only if the user interrupted or built
+// speedlab again. `more`, which may be NULL, goes into the request (see worker/measure.h).
 cJSON *sl_runner_run(sl_runner *runner, const cJSON *plan, const cJSON *entry, const cJSON *more,
                      sl_error *error);
 

@@ -7,7 +7,6 @@
 #include "record/case.h"
 #include "record/csv.h"
 #include "record/folder.h"
-#include "record/inputs.h"
 #include "record/warnings.h"
 #include "run/ceilings.h"
 #include "run/forecast.h"
@@ -113,24 +112,27 @@ static void list_tasks(sl_session *session, const cJSON *plan) {
 static bool begin_record(sl_session *session, const cJSON *plan, const char *folder, bool resume,
                          sl_error *error) {
     resume = resume && sl_folder_has_run(folder);
-    sl_run *stored = resume ? sl_run_load(folder, error) : NULL;
-    SL_AUTO_JSON cJSON *fresh = sl_json_copy(plan);
-    sl_digest_inputs(fresh);
-    cJSON *head = !resume ? sl_take(&fresh) : stored ? sl_resumed_plan(stored, fresh, error) : NULL;
-    if (head) {
-        session->run = sl_run_new(head, folder);
-        for (size_t i = 0; stored && i < stored->count; i++)
-            SL_EACH (line, stored->results[i].lines)
-                sl_run_add(session->run, sl_json_copy(line));
-    }
-    sl_run_free(stored);
-    if (!head || (!resume && !sl_folder_make_room(folder, error)) || !sl_run_save_head(session->run, error))
+    session->run = resume ? sl_resumed_run(plan, folder, error) : sl_fresh_run(plan, folder);
+    if (!session->run || (!resume && !sl_folder_make_room(folder, error)) ||
+        !sl_run_save_head(session->run, error))
         return false;
     session->journal = sl_journal_open(folder, error);
     if (session->journal < 0 || is_bare(plan))
         return session->journal >= 0;
-    sl_measure_ceilings(head);
+    sl_measure_ceilings(session->run->head);
     return sl_run_save_head(session->run, error);
+}
+
+bool sl_session_could_open(const cJSON *plan, const char *folder, bool resume, sl_error *error) {
+    int lock = sl_folder_lock(folder, error);
+    if (lock < 0)
+        return false;
+    resume = resume && sl_folder_has_run(folder);
+    sl_run *run = resume ? sl_resumed_run(plan, folder, error) : NULL;
+    bool could = resume ? run != NULL : sl_folder_is_fit(folder, error);
+    sl_run_free(run);
+    close(lock);
+    return could;
 }
 
 sl_session *sl_session_open(const cJSON *plan, const char *folder, bool resume, sl_error *error) {

@@ -8,6 +8,8 @@ typedef struct sl_session sl_session;
 
 // Claims the folder and measures the ceilings. An earlier run there is continued, or else moves to history/.
 sl_session *sl_session_open(const cJSON *plan, const char *folder, bool resume, sl_error *error);
+// Whether that would be refused. It makes the folder, but changes no run in it.
+bool sl_session_could_open(const cJSON *plan, const char *folder, bool resume, sl_error *error);
 
 bool sl_session_is_done(const sl_session *session);
 // One pass over the cases that are furthest behind, with fresh workers. No worker is alive afterwards.

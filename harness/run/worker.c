@@ -112,13 +112,13 @@ static void hear(sl_worker *worker, const char *line) {
     if (line[strspn(line, "-")] == '\0')
         return;
     if (worker->chatter_lines < CHATTER_LINES)
-        sl_say("  | %.*s", LONGEST_CHATTER, line);
+        sl_say("  | %.*s", sl_bytes_within(line, LONGEST_CHATTER), line);
     else if (worker->chatter_lines == CHATTER_LINES)
         sl_say("  | (the rest of this worker's output is left out)");
     worker->chatter_lines += worker->chatter_lines <= CHATTER_LINES;
     char **kept = strstr(line, "exited on signal") ? &worker->fatal_words : &worker->last_words;
     free(*kept);
-    *kept = sl_format("%.*s", LONGEST_CHATTER, line);
+    *kept = sl_format("%.*s", sl_bytes_within(line, LONGEST_CHATTER), line);
 }
 
 // Returns whether anything came.

@@ -35,6 +35,7 @@ typedef struct {
     cJSON *usual_variants; // those of the layers that name none
     factor factors[MOST_FACTORS];
     int factor_count;
+    bool too_many_factors;
 } expansion;
 
 static const cJSON *own(expansion *self, cJSON *value) {
@@ -43,8 +44,7 @@ static const cJSON *own(expansion *self, cJSON *value) {
 }
 
 static const cJSON *setting(const expansion *self, const char *key) {
-    const cJSON *value = sl_get(self->layer, key);
-    return value ? value : sl_get(self->spec->root, key);
+    return sl_spec_setting(self->spec, self->layer, key);
 }
 
 static const cJSON *member(const expansion *self, const char *key, const char *name) {
@@ -53,7 +53,9 @@ static const cJSON *member(const expansion *self, const char *key, const char *n
 }
 
 static void add_factor(expansion *self, const char *group, const char *field, const cJSON *values) {
-    if (values && self->factor_count < MOST_FACTORS)
+    if (values && self->factor_count == MOST_FACTORS)
+        self->too_many_factors = true;
+    else if (values)
         self->factors[self->factor_count++] = (factor){group, field, values};
 }
 
@@ -113,7 +115,8 @@ static bool add_params(expansion *self, sl_error *error) {
         sl_key key = sl_key_of_param(param);
         const cJSON *values = member(self, "params", key.name);
         const char *preset = sl_text(param, "default");
-        values = values || !preset ? values : parse_preset(self, &key, preset, error);
+        if (!values && preset)
+            values = parse_preset(self, &key, preset, error);
         if (!values && preset)
             return false;
         add_factor(self, "params", key.name, values);
@@ -181,10 +184,11 @@ static void add_entry(expansion *self, const cJSON *point, const cJSON *variant)
 
     cJSON *measure = sl_object_at(entry, "measure");
     sl_set_number(measure, "timeout", USUAL_TIMEOUT);
-    static const char *const keys[] = {"iterations", "warmup", "rounds", "timeout", "price", "energy"};
-    for (size_t i = 0; i < SL_LENGTH(keys); i++)
-        if (cJSON_IsNumber(setting(self, keys[i])) || cJSON_IsBool(setting(self, keys[i])))
-            sl_set_copy(measure, keys[i], setting(self, keys[i]));
+    for (const sl_key *key = sl_keys; key->name; key++) {
+        const cJSON *value = key->measure ? setting(self, key->name) : NULL;
+        if (value && !sl_same(value->valuestring, "auto"))
+            sl_set_copy(measure, key->name, value);
+    }
 }
 
 static void multiply(expansion *self, const cJSON *point, int depth, const cJSON *variant);
@@ -247,6 +251,12 @@ static bool expand_layer(expansion *self, sl_error *error) {
         return false;
     add_factor(self, NULL, "cache", setting(self, "cache"));
     double count = count_cases(self);
+    if (self->too_many_factors)
+        return sl_bad_input(
+            error,
+            "a case has more than %d settings (its size, parameters, axes and defines), which "
+            "is the limit; move the defines that are not swept to \"cflags\"",
+            MOST_FACTORS);
     if (!self->making && count + (double)self->count > SL_MOST_CASES)
         return sl_bad_input(error, "this makes more than %d cases; split the sweep into several specs",
                             SL_MOST_CASES);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #define SWEEP(field) .list = true, .per_case = true, .axis = field
+#define MEASURE .per_case = true, .measure = true
 
 const sl_key sl_keys[] = {
     {"algorithm", .kind = SL_KEY_NAME, .help = "what to run; `speedlab list` has the names"},
@@ -35,14 +36,13 @@ const sl_key sl_keys[] = {
     {"transfer", .kind = SL_KEY_CHOICE, SWEEP("transfer"),
      .choices = "pageable,pinned,streams,staged,managed", .help = "how data travel to the GPU and back"},
 
-    {"iterations", .kind = SL_KEY_COUNT, .per_case = true, .min = 1, .max = 1e6,
+    {"iterations", .kind = SL_KEY_COUNT, MEASURE, .min = 1, .max = 1e6,
      .help = "timed repetitions in all, or \"auto\""},
-    {"warmup", .kind = SL_KEY_COUNT, .per_case = true, .max = 1e6,
+    {"warmup", .kind = SL_KEY_COUNT, MEASURE, .max = 1e6,
      .help = "untimed repetitions before each round's, or \"auto\""},
-    {"rounds", .kind = SL_KEY_COUNT, .per_case = true, .min = 1, .max = 1000,
+    {"rounds", .kind = SL_KEY_COUNT, MEASURE, .min = 1, .max = 1000,
      .help = "passes over the cases, each with fresh workers, or \"auto\""},
-    {"timeout", .kind = SL_KEY_NUMBER, .per_case = true, .min = 0.001, .max = 1e7,
-     .help = "seconds for one call"},
+    {"timeout", .kind = SL_KEY_NUMBER, MEASURE, .min = 0.001, .max = 1e7, .help = "seconds for one call"},
     {"seed", .kind = SL_KEY_INTEGER, .per_case = true, .max = 999999999999999,
      .help = "for generated inputs"},
     {"cache", .kind = SL_KEY_CHOICE, .list = true, .per_case = true, .choices = "warm,cold",
@@ -64,9 +64,9 @@ const sl_key sl_keys[] = {
      .help = "a budget of GPU memory, such as \"2 GB\"; larger data go through in tiles"},
     {"cpu_share", .kind = SL_KEY_NUMBER, SWEEP("cpu_share"), .max = 1,
      .help = "the share of the rows that the CPU computes while the GPU does the rest"},
-    {"price", .kind = SL_KEY_NUMBER, .per_case = true, .min = 1e-9, .max = 1e15,
+    {"price", .kind = SL_KEY_NUMBER, MEASURE, .min = 1e-9, .max = 1e15,
      .help = "what the hardware costs, for GFLOP/s per unit of money"},
-    {"energy", .kind = SL_KEY_FLAG, .per_case = true,
+    {"energy", .kind = SL_KEY_FLAG, MEASURE,
      .help =
          "whether to measure power, which takes half a second a case; by default, for all but short calls"},
 

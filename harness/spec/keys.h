@@ -24,6 +24,7 @@ typedef struct {
     sl_key_kind kind;
     bool list;
     bool per_case;    // may stand in `cases`
+    bool measure;     // says how to measure a case, and is no part of what the case is
     bool look;        // changes only the report, so `report --set` takes it
     const char *axis; // the field of a case that it sweeps, in the variants that use that field
     double min, max;

@@ -111,6 +111,10 @@ bool sl_spec_for_algorithm(sl_spec *spec, const char *algorithm, sl_error *error
     return sl_spec_from_json(spec, typed, algorithm, ".", error);
 }
 
+const cJSON *sl_spec_setting(const sl_spec *spec, const cJSON *layer, const char *key) {
+    return sl_get(sl_get(layer, key) ? layer : spec->root, key);
+}
+
 void sl_spec_free(sl_spec *spec) {
     free(spec->origin);
     free(spec->folder);
@@ -132,24 +136,18 @@ static cJSON *typed_value(const sl_key *key, const char *text, sl_error *error) 
     return whole ? cJSON_CreateString(text) : sl_split_commas(text);
 }
 
-// Files on the command line are relative to the working folder, not to the spec.
-static void anchor_files(cJSON *value) {
-    SL_AUTO char *here = realpath(".", NULL);
-    SL_AUTO char *path = here && cJSON_IsString(value) ? sl_path_from(here, value->valuestring) : NULL;
-    if (path)
-        cJSON_SetValuestring(value, path);
-    SL_EACH (item, value)
-        anchor_files(item);
-}
-
+// Macros alone differ by their letter case.
 static void clear(cJSON *layer, const char *key, const char *member) {
-    while (member && cJSON_HasObjectItem(sl_get(layer, key), member))
-        cJSON_DeleteItemFromObject(sl_get(layer, key), member);
     if (!member)
         sl_set(layer, key, NULL);
+    else if (sl_same(key, "defines"))
+        sl_set(sl_get(layer, key), member, NULL);
+    else
+        while (cJSON_HasObjectItem(sl_get(layer, key), member))
+            cJSON_DeleteItemFromObject(sl_get(layer, key), member);
 }
 
-static void clear_everywhere(sl_spec *spec, const char *key, const char *member) {
+void sl_spec_clear(sl_spec *spec, const char *key, const char *member) {
     clear(spec->root, key, member);
     SL_EACH (layer, sl_get(spec->root, "cases"))
         clear(layer, key, member);
@@ -162,15 +160,17 @@ static bool set_key(sl_spec *spec, const sl_key *key, const char *text, sl_error
                                                : sl_parse_value(key, typed, error);
     if (!value)
         return false;
-    if (sl_in_list(key->name, "inputs,sources,hostfile"))
-        anchor_files(value);
+    // Files on the command line are relative to the working folder, not to the spec.
+    SL_AUTO char *here = sl_in_list(key->name, "inputs,sources,hostfile") ? realpath(".", NULL) : NULL;
+    if (here)
+        sl_anchor_paths(here, value);
     // Sizes and inputs both say what to run on, so one from the command line replaces both of the spec's.
     const char *rival = sl_same(key->name, "sizes")    ? "inputs"
                         : sl_same(key->name, "inputs") ? "sizes"
                                                        : NULL;
     if (rival && !sl_has_text(spec->overridden, rival))
-        clear_everywhere(spec, rival, NULL);
-    clear_everywhere(spec, key->name, NULL);
+        sl_spec_clear(spec, rival, NULL);
+    sl_spec_clear(spec, key->name, NULL);
     sl_set(spec->root, key->name, value);
     sl_add_once(spec->overridden, key->name);
     return true;
@@ -182,7 +182,7 @@ static bool set_member(sl_spec *spec, const sl_key *object, const char *member, 
         typed_value(&(sl_key){.name = member, .kind = SL_KEY_TEXT, .list = object->per_case}, text, error);
     if (!value)
         return false;
-    clear_everywhere(spec, object->name, member);
+    sl_spec_clear(spec, object->name, member);
     sl_set(sl_object_at(spec->root, object->name), member, value);
     sl_add_once(spec->overridden, member);
     return true;

@@ -20,6 +20,11 @@ bool sl_spec_from_json(sl_spec *spec, const cJSON *typed, const char *origin, co
 bool sl_spec_for_algorithm(sl_spec *spec, const char *algorithm, sl_error *error);
 void sl_spec_free(sl_spec *spec);
 
+// A key's value for one element of `cases`, which may be NULL: its own, or else the spec's.
+const cJSON *sl_spec_setting(const sl_spec *spec, const cJSON *layer, const char *key);
+// Takes a key, or just one member of its object, out of the spec and its `cases`.
+void sl_spec_clear(sl_spec *spec, const char *key, const char *member);
+
 // One --set: "sizes=1,2", "precision=f64" or "labels.cuda/tuned=Ours". It also overrides the spec's `cases`.
 bool sl_spec_set(sl_spec *spec, const char *assignment, sl_error *error);
 

@@ -57,6 +57,15 @@ static const char *cause_at(const char *text, const char **at, bool has_value) {
     }
     if (!(*at)[strspn(*at, " \t\r\n")])
         return "the file ends too soon; a closing bracket or quote is missing";
+    // cJSON has read "0,5" as 0 and a key that lacks its quote.
+    for (const char *digit = *at > text ? *at - 1 : text; digit <= *at; digit++)
+        if (digit - text >= 2 && isdigit((unsigned char)*digit) && digit[-1] == ',' &&
+            isdigit((unsigned char)digit[-2])) {
+            *at = digit - 1;
+            return "a number cannot hold a comma; write 1500 or 0.5, and a list as [1, 2]";
+        }
+    if (*at > text && isdigit((unsigned char)(*at)[-1]) && (strchr("xX*:", **at) || sl_starts_with(*at, "×")))
+        return "a shape or a range goes in quotes, as in \"32x16\" or \"100:500:100\"";
     if (**at == '"')
         return "a comma or a colon is missing before this";
     return "this is not JSON; look for a missing comma, bracket or pair of quotes";
@@ -100,7 +109,7 @@ static const char *find_hidden_fault(const char *text, const char *end, const ch
                            : "this quote is not closed on its line; close it with a straight one (\")";
             *at = closer;
         } else if (*here == '0' && isdigit((unsigned char)here[1]) && here > text &&
-                   strchr(",:[ \t\n", here[-1])) {
+                   strchr(",:[ \t\r\n", here[-1])) {
             return "a number cannot begin with a zero; write numbers without commas, as in 1000";
         }
     }

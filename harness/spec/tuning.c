@@ -11,20 +11,13 @@
 static const char *const TUNED_KEYS[] = {"block_sizes", "grid_sizes", "tile"};
 
 void sl_spec_keep_defaults(sl_spec *spec) {
-    for (size_t i = 0; i < SL_LENGTH(TUNED_KEYS); i++) {
-        sl_set(spec->root, TUNED_KEYS[i], NULL);
-        SL_EACH (layer, sl_get(spec->root, "cases"))
-            sl_set(layer, TUNED_KEYS[i], NULL);
-    }
-}
-
-static const cJSON *setting(const sl_spec *spec, const cJSON *layer, const char *key) {
-    return sl_get(layer, key) ? sl_get(layer, key) : sl_get(spec->root, key);
+    for (size_t i = 0; i < SL_LENGTH(TUNED_KEYS); i++)
+        sl_spec_clear(spec, TUNED_KEYS[i], NULL);
 }
 
 static bool names_candidates(const sl_spec *spec, const cJSON *layer, const cJSON *variant) {
     for (size_t i = 0; i < SL_LENGTH(TUNED_KEYS); i++)
-        if (setting(spec, layer, TUNED_KEYS[i]) &&
+        if (sl_spec_setting(spec, layer, TUNED_KEYS[i]) &&
             sl_has_text(sl_get(variant, "axes"), sl_key_named(TUNED_KEYS[i])->axis))
             return true;
     return false;
@@ -63,14 +56,14 @@ static cJSON *usual_tiles(const cJSON *variant) {
 
 static void add_layers(cJSON *cases, const sl_spec *spec, const cJSON *own, const cJSON *plan,
                        const cJSON *variant) {
-    const cJSON *axes = sl_get(variant, "axes"), *selectors = setting(spec, own, "backends");
+    const cJSON *axes = sl_get(variant, "axes"), *selectors = sl_spec_setting(spec, own, "backends");
     if (selectors && !sl_any_selects(selectors, variant))
         return;
     cJSON *layer = own ? sl_json_copy(own) : cJSON_CreateObject();
     cJSON_AddItemToArray(cases, layer);
     sl_set(layer, "backends", cJSON_CreateStringArray((const char *[]){sl_text(variant, "name")}, 1));
     if (names_candidates(spec, own, variant) ||
-        (sl_first(sl_get(variant, "defines")) && setting(spec, own, "defines")))
+        (sl_first(sl_get(variant, "defines")) && sl_spec_setting(spec, own, "defines")))
         return;
     if (sl_has_text(axes, "block"))
         sl_set(layer, "block_sizes", usual_blocks(variant));
@@ -113,15 +106,7 @@ static cJSON *layer_of(const cJSON *entry, bool with_measure) {
     return layer;
 }
 
-static void anchor(const sl_spec *spec, cJSON *files) {
-    SL_AUTO char *path = cJSON_IsString(files) ? sl_path_from(spec->folder, files->valuestring) : NULL;
-    if (path)
-        cJSON_SetValuestring(files, path);
-    SL_EACH (file, files)
-        anchor(spec, file);
-}
-
-// The same for the paths among flags, such as -Iinclude or libmine.a.
+// For the paths among flags, such as -Iinclude or libmine.a.
 static void anchor_flags(const sl_spec *spec, cJSON *flags) {
     SL_EACH (text, flags) {
         SL_AUTO char *words = sl_copy(text->valuestring);
@@ -139,22 +124,23 @@ static void anchor_flags(const sl_spec *spec, cJSON *flags) {
 }
 
 cJSON *sl_spec_of_entries(const sl_spec *spec, const cJSON *entries) {
-    cJSON *made = cJSON_CreateObject();
-    SL_EACH (item, spec->root)
-        if (!sl_key_named(item->string)->axis &&
-            !sl_in_list(item->string,
-                        "backends,baseline,sizes,inputs,params,defines,seed,cache,cold,cases,published"))
-            sl_set_copy(made, item->string, item);
-    SL_AUTO char *name = sl_format("%s-tuned", sl_text(spec->root, "name"));
-    sl_set_text(made, "name", name);
-    anchor(spec, sl_get(made, "sources"));
-    anchor(spec, sl_get(made, "hostfile"));
-    anchor_flags(spec, sl_get(made, "cflags"));
-    anchor_flags(spec, sl_get(made, "libs"));
     bool measure_varies = false;
     SL_EACH (layer, sl_get(spec->root, "cases"))
         SL_EACH (item, layer)
-            measure_varies |= sl_in_list(item->string, "iterations,warmup,rounds,timeout,price,energy");
+            measure_varies |= sl_key_named(item->string)->measure;
+    cJSON *made = cJSON_CreateObject();
+    SL_EACH (item, spec->root) {
+        const sl_key *key = sl_key_named(item->string);
+        bool in_layers = key->per_case && (!key->measure || measure_varies);
+        if (!in_layers && !sl_in_list(key->name, "baseline,cases,published"))
+            sl_set_copy(made, key->name, item);
+    }
+    SL_AUTO char *name = sl_format("%s-tuned", sl_text(spec->root, "name"));
+    sl_set_text(made, "name", name);
+    sl_anchor_paths(spec->folder, sl_get(made, "sources"));
+    sl_anchor_paths(spec->folder, sl_get(made, "hostfile"));
+    anchor_flags(spec, sl_get(made, "cflags"));
+    anchor_flags(spec, sl_get(made, "libs"));
     SL_EACH (entry, entries)
         cJSON_AddItemToArray(sl_array_at(made, "cases"), layer_of(entry, measure_varies));
     return made;
