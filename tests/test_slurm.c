@@ -121,7 +121,7 @@ static const char *launch_on(const cJSON *hosts, const cJSON *point) {
 }
 
 TEST(a_hostfile_and_arguments_reach_mpirun) {
-    write_text("hosts", "# two hosts\n  a slots=4 max_slots=8\n\nb  slots = 10 # large\nb\nb\n");
+    write_text("hosts", "# two hosts\n  a slots=4 max_slots=8\n\nb  max_slots=99 slots = 10 # large\nb\nb\n");
     const cJSON *hosts =
         hosts_for("{\"algorithm\": \"x\", \"hostfile\": \"hosts\", \"mpirun_args\": \"--bind-to core\"}");
     assert_true(sl_number(hosts, "count") == 2 && sl_number(hosts, "slots") == 16);
@@ -131,6 +131,23 @@ TEST(a_hostfile_and_arguments_reach_mpirun) {
     expect_contains(command, "\"--map-by\",\"node\",\"--hostfile\",\"/");
     expect_contains(command, "\"--bind-to\",\"core\"");
     expect_lacks(command, "\"none\"");
+}
+
+TEST(hosts_are_counted_from_the_arguments_too) {
+    const cJSON *hosts = hosts_for("{\"algorithm\": \"x\", \"mpirun_args\": \"--host=a:4,b,b\"}");
+    assert_true(sl_number(hosts, "count") == 2 && sl_number(hosts, "slots") == 6);
+}
+
+TEST(the_record_says_where_the_ranks_ran) {
+    need_backend("mpi");
+    expect_status(SPEEDLAB("run", "matadd", "--only", "mpi", "--set=ranks=3", "--set=sizes=9",
+                           "--set=iterations=1", "--no-report"),
+                  0);
+    const cJSON *hosts = sl_get(keep_json(cJSON_Parse(read_text("reports/matadd/cases.jsonl"))), "hosts");
+    assert_int_equal(cJSON_GetArraySize(hosts), 1);
+    assert_int_equal(sl_first(hosts)->valueint, 3);
+    assert_true(*sl_first(hosts)->string &&
+                sl_starts_with(PROGRAM("uname", "-n").out, sl_first(hosts)->string));
 }
 
 TEST(an_allocation_sets_the_ranks_and_spreads_their_memory) {
@@ -173,6 +190,8 @@ int main(void) {
         IN_SCRATCH(the_script_runs_its_setup_keeps_names_as_text_and_resumes),
         IN_SCRATCH(a_job_without_its_gpu_fails_and_keeps_the_other_rows),
         IN_SCRATCH(a_hostfile_and_arguments_reach_mpirun),
+        IN_SCRATCH(hosts_are_counted_from_the_arguments_too),
+        IN_SCRATCH(the_record_says_where_the_ranks_ran),
         IN_SCRATCH(an_allocation_sets_the_ranks_and_spreads_their_memory),
         IN_SCRATCH(ranks_that_share_a_gpu_are_right_and_say_so),
     };

@@ -17,11 +17,9 @@
 // Keys that are sbatch's long options, and two of our own. Any other option goes under "options".
 static const char *const KEYS =
     "setup,options,account,begin,chdir,clusters,comment,constraint,cpus-per-gpu,cpus-per-task,dependency,"
-    "error,"
-    "exclude,exclusive,export,gpus,gpus-per-node,gpus-per-task,gres,hint,job-name,licenses,mail-type,mail-"
-    "user,"
-    "mem,mem-per-cpu,mem-per-gpu,nice,no-requeue,nodelist,nodes,ntasks,ntasks-per-node,output,partition,qos,"
-    "requeue,reservation,threads-per-core,time,tmp";
+    "error,exclude,exclusive,export,gpus,gpus-per-node,gpus-per-task,gres,hint,job-name,licenses,mail-type,"
+    "mail-user,mem,mem-per-cpu,mem-per-gpu,nice,no-requeue,nodelist,nodes,ntasks,ntasks-per-node,output,"
+    "partition,qos,requeue,reservation,threads-per-core,time,tmp";
 
 static bool has_control(const char *text) {
     for (; *text; text++)

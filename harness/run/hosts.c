@@ -25,7 +25,8 @@ static const cJSON *option(const cJSON *hosts, const char *names) {
 
 static const char *option_value(const cJSON *hosts, const char *names) {
     const cJSON *word = option(hosts, names);
-    return word && word->next ? word->next->valuestring : NULL;
+    const char *joined = word ? strchr(word->valuestring, '=') : NULL;
+    return joined ? joined + 1 : word && word->next ? word->next->valuestring : NULL;
 }
 
 bool sl_hosts_have_option(const cJSON *hosts, const char *comma_separated) {
@@ -34,6 +35,18 @@ bool sl_hosts_have_option(const cJSON *hosts, const char *comma_separated) {
 
 static void add_slots(cJSON *slots, const char *host, double more) {
     sl_set_number(slots, host, sl_number_or(slots, host, 0) + more);
+}
+
+// The number after "slots=", wherever that stands, or else after "max_slots="; NULL if there is neither.
+static const char *stated_slots(char *settings) {
+    const char *most = NULL, *key = "";
+    for (const char *word; (word = strsep(&settings, " \t="));) {
+        if (*word && sl_same(key, "slots"))
+            return word;
+        most = *word && sl_ends_with(key, "slots") ? word : most;
+        key = *word ? word : key;
+    }
+    return sl_same(key, "slots") ? "" : most;
 }
 
 // A host that is named once without slots has as many as it has cores, and is taken to be like this one.
@@ -49,10 +62,8 @@ static bool read_hostfile(const char *path, cJSON *slots, sl_error *error) {
     for (char *rest = text, *line; number++, (line = strsep(&rest, "\n"));) {
         line[strcspn(line, "#")] = '\0';
         line += strspn(line, " \t");
-        const char *host = strsep(&line, " \t"), *stated = line ? strstr(line, "slots") : NULL;
-        long count =
-            stated ? strtol(stated + strlen("slots") + strspn(stated + strlen("slots"), " \t="), NULL, 10)
-                   : 1;
+        const char *host = strsep(&line, " \t"), *stated = stated_slots(line);
+        long count = stated ? strtol(stated, NULL, 10) : 1;
         if (count < 1)
             return sl_bad_input(error, "%s, line %d: write a host and its slots, as in \"node1 slots=8\"",
                                 path, number);

@@ -18,7 +18,7 @@ static const sl_backend *cuda(void) {
 }
 
 static bool probe(cJSON *facts, sl_error *reason) {
-    return cuda()->probe(facts, reason) && sl_ranks_probe(facts, reason);
+    return cuda()->probe(facts, reason);
 }
 
 static bool admit_rank(sl_job *job, double *host_bytes, sl_error *reason) {
@@ -71,30 +71,5 @@ static void end_rank(sl_job *job) {
     report_sharing(job);
 }
 
-static const sl_backend on_each_rank = {
-    .admit = admit_rank,
-    .open = open_rank,
-    .begin = begin_rank,
-    .sample = sample_rank,
-    .end = end_rank,
-};
-
-static bool admit(sl_job *job, double *host_bytes, sl_error *reason) {
-    return sl_ranks_admit(&on_each_rank, job, host_bytes, reason);
-}
-
-static bool open_backend(sl_error *error) {
-    return sl_ranks_open(&on_each_rank, error);
-}
-
-const sl_backend sl_this_backend = {
-    .on_device = true,
-    .probe = probe,
-    .admit = admit,
-    .open = open_backend,
-    .follow = sl_ranks_follow,
-    .close = sl_ranks_close,
-    .begin = sl_ranks_begin,
-    .sample = sl_ranks_sample,
-    .end = sl_ranks_end,
-};
+SL_ON_EACH_RANK(true, .probe = probe, .admit = admit_rank, .open = open_rank, .begin = begin_rank,
+                .sample = sample_rank, .end = end_rank);

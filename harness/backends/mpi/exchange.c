@@ -21,6 +21,19 @@ int sl_rank_count(void) {
     return count;
 }
 
+cJSON *sl_gather_hosts(void) {
+    typedef char host_name[MPI_MAX_PROCESSOR_NAME];
+    host_name own = "";
+    int length, count = sl_rank() == 0 ? sl_rank_count() : 0;
+    MPI_Get_processor_name(own, &length);
+    SL_AUTO host_name *names = sl_allocate((size_t)count, sizeof *names);
+    MPI_Gather(own, sizeof own, MPI_CHAR, names, sizeof own, MPI_CHAR, 0, MPI_COMM_WORLD);
+    cJSON *hosts = cJSON_CreateObject();
+    for (int rank = 0; rank < count; rank++)
+        sl_set_number(hosts, names[rank], sl_number_or(hosts, names[rank], 0) + 1);
+    return hosts;
+}
+
 sl_rows sl_rows_of(const sl_problem *problem, int rank) {
     int64_t rows = sl_problem_rows(problem), first = sl_share(rows, rank, sl_rank_count());
     return (sl_rows){first, sl_share(rows, rank + 1, sl_rank_count()) - first};

@@ -7,6 +7,9 @@
 int sl_rank(void);
 int sl_rank_count(void);
 
+// Where the ranks run, as {HOST: its number of ranks}; empty on all but the first. The caller deletes it.
+cJSON *sl_gather_hosts(void);
+
 // A rank's rows. With fewer rows than ranks, the last ranks have none.
 typedef struct {
     int64_t first, count;

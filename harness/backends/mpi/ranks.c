@@ -21,8 +21,11 @@ typedef struct {
 
 static const sl_backend *inner;
 static bool inner_has_begun;
+static cJSON *hosts; // on the first rank
 
-bool sl_ranks_probe(cJSON *facts, sl_error *reason) {
+bool sl_ranks_probe(const sl_backend *on_each_rank, cJSON *facts, sl_error *reason) {
+    if (on_each_rank->probe && !on_each_rank->probe(facts, reason))
+        return false;
     char version[MPI_MAX_LIBRARY_VERSION_STRING];
     int length;
     MPI_Get_library_version(version, &length);
@@ -53,6 +56,7 @@ bool sl_ranks_open(const sl_backend *on_each_rank, sl_error *error) {
     int provided;
     inner = on_each_rank;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    hosts = sl_gather_hosts();
     return !inner->open || inner->open(error);
 }
 
@@ -202,6 +206,7 @@ void sl_ranks_begin(sl_job *job) {
                 "mpirun started a world of %d where %d ranks were asked for; use the mpirun of the MPI that "
                 "speedlab was built with",
                 sl_rank_count(), wanted);
+    sl_set_copy(job->remarks, "hosts", hosts);
     SL_AUTO char *request = sl_json_line(job->request);
     pass_on(&(order){.what = BEGIN, .request_length = strlen(request) + 1});
     sl_broadcast(request, strlen(request) + 1, 0);
@@ -256,5 +261,6 @@ void sl_ranks_close(void) {
         pass_on(&(order){.what = CLOSE});
     if (inner->close)
         inner->close();
+    cJSON_Delete(hosts);
     MPI_Finalize();
 }
