@@ -137,6 +137,46 @@ TEST(files_of_one_name_take_their_folders_and_keep_their_helpers) {
     expect_row("bob", "wrong", "");
 }
 
+TEST(fortran_files_use_each_others_modules_in_any_order) {
+    need_program("gfortran");
+    write_variant("mine.c", "int offset(void);", keep_text(sl_format("%s + offset()", LOOP)), "");
+    write_text("a.f90",
+               "integer function offset() bind(C)\n  USE Twice, only: doubled\n  offset = doubled\nend\n");
+    write_text("b.f90", "module twice ! not: use offset\r\n  use :: base\r\n  integer, parameter :: doubled "
+                        "= 2 * step\r\nend\r\n");
+    write_text("c.f90", "module base\n  integer, parameter :: step = STEP\nend\n"
+                        "#warning compiling\nmodule local\n  use base\nend\n");
+    const char *keys = "\"sources\": \"*.{c,f90}\", \"defines\": {\"STEP\": [0, 1]}";
+    expect_contains(run_spec(keys).err, "#warning compiling");
+    assert_non_null(ROW(RESULTS, "STEP", "0", "status", "ok"));
+    assert_non_null(ROW(RESULTS, "STEP", "1", "status", "wrong"));
+    expect_lacks(run_spec(keys).err, "#warning compiling");
+    write_text("c.f90", "module base\n  integer, parameter :: step = STEP - 1\nend\n");
+    expect_lacks(run_spec(keys).err, "no other file calls it");
+    assert_non_null(ROW(RESULTS, "STEP", "1", "status", "ok"));
+    write_text("c.f90", "module base\n  use twice\nend\n");
+    outcome circle = run_spec(keys);
+    expect_status(circle, 2);
+    expect_contains(circle.err, "twice.mod");
+}
+
+static void write_borrower(const char *path, const char *lender) {
+    write_text(path,
+               keep_text(sl_format("#include \"speedlab.h\"\nSL_VARIANT(.borrows = \"%s\");\n", lender)));
+}
+
+TEST(borrowing_follows_a_chain_of_files_and_names_a_broken_link) {
+    write_borrower("first.c", "serial/second");
+    write_borrower("second.c", "serial/third");
+    write_variant("third.c", "", LOOP, "");
+    write_borrower("typo.c", "serial/thrid");
+    write_borrower("selfish.c", "serial/selfish");
+    expect_status(run_spec("\"sources\": \"*.c\""), 1);
+    expect_row("first", "ok", "");
+    expect_row("typo", "failed", "borrows serial/thrid");
+    expect_row("selfish", "failed", "in a circle");
+}
+
 TEST(a_name_of_ours_is_refused) {
     write_variant("serial_naive.c", "", LOOP, "");
     outcome result = run_spec("\"sources\": \"serial_naive.c\"");
@@ -239,6 +279,8 @@ int main(void) {
         IN_SCRATCH(a_compile_error_shows_the_file_and_line_and_exits_2),
         IN_SCRATCH(each_faulty_submission_costs_its_own_row),
         IN_SCRATCH(files_of_one_name_take_their_folders_and_keep_their_helpers),
+        IN_SCRATCH(fortran_files_use_each_others_modules_in_any_order),
+        IN_SCRATCH(borrowing_follows_a_chain_of_files_and_names_a_broken_link),
         IN_SCRATCH(a_name_of_ours_is_refused),
         IN_SCRATCH(a_module_for_another_interface_is_refused_by_name),
         IN_SCRATCH(defines_multiply_only_the_files_that_use_them),

@@ -17,6 +17,11 @@ static void print_variable(const char *name, const cJSON *words) {
     puts("'");
 }
 
+static void add_key(cJSON *lists, const char *name) {
+    SL_AUTO char *word = sl_format("%s=", name);
+    sl_add_once(sl_array_at(lists, "keys"), word);
+}
+
 static void print_names(const cJSON *algorithms) {
     SL_AUTO_JSON cJSON *lists = cJSON_CreateObject();
     for (const sl_command *command = sl_commands(); command; command = command->next)
@@ -24,11 +29,11 @@ static void print_names(const cJSON *algorithms) {
     for (const sl_backend_kind *kind = sl_backend_kinds; kind->name; kind++)
         sl_add_once(sl_array_at(lists, "backends"), kind->name);
     for (const sl_key *key = sl_keys; key->name; key++)
-        sl_add_once(sl_array_at(lists, "keys"), sl_word_of("%s=", key->name).text);
+        add_key(lists, key->name);
     SL_EACH (algorithm, algorithms) {
         sl_add_once(sl_array_at(lists, "algorithms"), sl_text(algorithm, "name"));
         SL_EACH (param, sl_get(algorithm, "params"))
-            sl_add_once(sl_get(lists, "keys"), sl_word_of("%s=", sl_text(param, "name")).text);
+            add_key(lists, sl_text(param, "name"));
         SL_EACH (variant, sl_get(algorithm, "variants")) {
             sl_add_once(sl_array_at(lists, "variants"), sl_text(variant, "name"));
             sl_add_once(sl_get(lists, "variants"), sl_text(variant, "variant"));

@@ -6,6 +6,8 @@
 #include "cli/generate.h"
 #include "spec/values.h"
 
+#include <string.h>
+
 static cJSON *number_or_text(const sl_key *key) {
     cJSON *schema = cJSON_Parse(key->kind == SL_KEY_NUMBER || key->kind == SL_KEY_BYTES
                                     ? "{\"type\": [\"number\", \"string\"]}"
@@ -80,7 +82,8 @@ static void add_algorithm(cJSON *schema, const cJSON *algorithm) {
     const char *name = sl_text(algorithm, "name");
     sl_add_once(sl_array_at(property(schema, "algorithm"), "examples"), name);
     cJSON *params = closed_object(), *rule = cJSON_CreateObject();
-    sl_set(sl_get(schema, "definitions"), sl_word_of("%s-params", name).text, params);
+    SL_AUTO char *reference = sl_format("#/definitions/%s-params", name);
+    sl_set(sl_get(schema, "definitions"), strrchr(reference, '/') + 1, params);
     SL_EACH (param, sl_get(algorithm, "params")) {
         sl_key key = sl_key_of_param(param);
         sl_set(sl_get(params, "properties"), key.name, schema_of(&key));
@@ -88,9 +91,8 @@ static void add_algorithm(cJSON *schema, const cJSON *algorithm) {
     cJSON_AddItemToArray(sl_array_at(schema, "allOf"), rule);
     sl_set_text(property(sl_object_at(rule, "if"), "algorithm"), "const", name);
     cJSON *then = sl_object_at(rule, "then");
-    sl_word reference = sl_word_of("#/definitions/%s-params", name);
-    sl_set_text(property(then, "params"), "$ref", reference.text);
-    sl_set_text(property(sl_object_at(property(then, "cases"), "items"), "params"), "$ref", reference.text);
+    sl_set_text(property(then, "params"), "$ref", reference);
+    sl_set_text(property(sl_object_at(property(then, "cases"), "items"), "params"), "$ref", reference);
 }
 
 void sl_print_schema(const cJSON *algorithms) {

@@ -2,6 +2,7 @@
 #include "run/cache.h"
 
 #include "base/files.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "run/interrupt.h"
@@ -20,13 +21,15 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LONGEST_OUTPUT = 1 << 20, UNUSED_DAYS = 60 };
+enum { UNUSED_DAYS = 60 };
+#define DRAFT "draft-of-a-step-"
 
 static char *drain(int descriptor) {
-    char *text = sl_allocate(LONGEST_OUTPUT + 1, 1);
-    ssize_t length = pread(descriptor, text, LONGEST_OUTPUT, 0);
+    size_t length = (size_t)sl_max(lseek(descriptor, 0, SEEK_END), 0);
+    char *text = sl_allocate(length + 1, 1);
+    text[sl_max(pread(descriptor, text, length, 0), 0)] = '\0';
     close(descriptor);
-    return sl_resize(text, length > 0 ? (size_t)length + 1 : 1, 1);
+    return text;
 }
 
 // Returns whether it succeeded. The caller frees what it wrote to its two streams.
@@ -93,9 +96,10 @@ static void forget_unused(const char *cache) {
     }
 }
 
+// A Fortran file that uses a module of its own reads it from the draft, which does not last.
 static void add_input(cJSON *inputs, const char *folder, const char *name) {
     SL_AUTO char *path = sl_path_from(folder, name);
-    if (*name && sl_exists(path))
+    if (*name && sl_exists(path) && !strstr(path, "/" DRAFT))
         sl_add_once(inputs, path);
 }
 
@@ -161,7 +165,7 @@ static cJSON *make_in(const char *scratch, const cJSON *command, const char *fol
     if (*warnings)
         sl_say("%s", warnings);
     cJSON *step = cJSON_CreateObject();
-    SL_AUTO char *rule = sl_read_file(rule_path, LONGEST_OUTPUT, NULL, &(sl_error){0});
+    SL_AUTO char *rule = sl_read_file(rule_path, SIZE_MAX, NULL, &(sl_error){0});
     add_prerequisites(sl_array_at(step, "inputs"), folder, rule ? rule : "");
     add_static_libraries(sl_get(step, "inputs"), folder, output);
     sl_set_text(step, "output", output);
@@ -171,7 +175,7 @@ static cJSON *make_in(const char *scratch, const cJSON *command, const char *fol
 static cJSON *make(const char *cache, uint64_t key, const cJSON *command, const char *folder,
                    const char *ending, char **complaint, sl_error *error) {
     forget_unused(cache);
-    SL_AUTO char *scratch = sl_format("%s/draft-XXXXXX", cache);
+    SL_AUTO char *scratch = sl_format("%s/" DRAFT "XXXXXX", cache);
     if (!mkdtemp(scratch)) {
         sl_failure(error, "cannot write in %s: %s; set XDG_CACHE_HOME to another folder", cache,
                    strerror(errno));
@@ -179,14 +183,15 @@ static cJSON *make(const char *cache, uint64_t key, const cJSON *command, const 
     }
     SL_AUTO char *marker = sl_path_from(scratch, "started");
     SL_AUTO char *product = sl_format("%s/product%s", scratch, ending);
-    SL_AUTO_JSON cJSON *step = sl_write_file(marker, "", 0, error)
-                                   ? make_in(scratch, command, folder, product, complaint, error)
-                                   : NULL;
+    bool ready = sl_write_file(marker, "", 0, error) &&
+                 (!sl_same(ending, SL_STEP_FOLDER) || sl_make_folders(product, error));
+    SL_AUTO_JSON cJSON *step = ready ? make_in(scratch, command, folder, product, complaint, error) : NULL;
     // A file that was saved meanwhile may not be what the compiler read. No later run finds this product.
     if (any_changed_since(sl_get(step, "inputs"), marker))
         key = sl_hash(key, scratch, strlen(scratch));
     SL_AUTO char *path = product_path(cache, key, sl_get(step, "inputs"), ending);
-    bool kept = step && (rename(product, path) == 0 ||
+    // A folder cannot take the place of the same one, which another run may have made meanwhile.
+    bool kept = step && (rename(product, path) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
                          sl_failure(error, "cannot write %s: %s", path, strerror(errno)));
     sl_remove_tree(scratch);
     if (!kept)
@@ -216,8 +221,23 @@ cJSON *sl_cached_step(const cJSON *command, const char *version, const char *fol
     cJSON_Delete(step);
     step = make(cache, key, command, folder, ending, complaint, error);
     SL_AUTO char *text = step ? sl_json_line(step) : NULL;
+    // Without the note, the next run only compiles again.
     if (text)
-        sl_write_file(note_path, text, strlen(text),
-                      &(sl_error){0}); // without it, the next run compiles again
+        sl_write_file(note_path, text, strlen(text), &(sl_error){0});
     return step;
+}
+
+void sl_compile_ahead(int count, void (*body)(void *context, int index), void *context) {
+    int hands = (int)sl_min(count, sl_min(sl_usable_cores(), 16));
+    SL_AUTO pid_t *processes = sl_allocate((size_t)hands + 1, sizeof *processes);
+    fflush(NULL);
+    for (int hand = 0; hands > 1 && hand < hands; hand++)
+        if ((processes[hand] = fork()) == 0) {
+            for (int index = hand; index < count; index += hands)
+                body(context, index);
+            _exit(0);
+        }
+    for (int hand = 0; hand < hands; hand++)
+        if (processes[hand] > 0)
+            waitpid(processes[hand], NULL, 0);
 }

@@ -13,6 +13,8 @@
 #define SL_STEP_PRODUCT "<product>"
 #define SL_STEP_RULE "<rule>"
 #define SL_STEP_SCRATCH "<scratch>"
+// The ending of a product that is a folder, for the command to fill.
+#define SL_STEP_FOLDER ".d"
 
 // What a tool says to --version, or NULL if it cannot be run. Asked once, and kept until the end.
 const char *sl_tool_version(const cJSON *tool);
@@ -22,5 +24,9 @@ const char *sl_tool_version(const cJSON *tool);
 // fails, that is bad input, and `complaint` receives the tool's own words for the caller to free.
 cJSON *sl_cached_step(const cJSON *command, const char *version, const char *folder, const char *ending,
                       char **complaint, sl_error *error);
+
+// Fills the cache on all cores, by running body(context, 0..count-1) in other processes. The caller then does
+// the same work itself, and finds it done.
+void sl_compile_ahead(int count, void (*body)(void *context, int index), void *context);
 
 #endif

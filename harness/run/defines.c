@@ -27,7 +27,7 @@ static bool is_identifier(const char *name) {
 }
 
 // Whole numbers and ranges become numbers. Any other text reaches the compiler as it is: "1.0f", "float4".
-static cJSON *values_of(const cJSON *typed, sl_error *error) {
+static cJSON *values_of(const cJSON *typed, size_t *total, sl_error *error) {
     SL_AUTO_JSON cJSON *texts = sl_parse_value(&(sl_key){.kind = SL_KEY_TEXT, .list = true}, typed, error);
     SL_AUTO_JSON cJSON *values = texts ? cJSON_CreateArray() : NULL;
     SL_EACH (text, texts) {
@@ -37,7 +37,7 @@ static cJSON *values_of(const cJSON *typed, sl_error *error) {
             *word && !word[strspn(word, "0123456789")] && (*word != '0' || !word[1]) && strlen(word) < 16;
         sl_key number = {.kind = SL_KEY_NUMBER, .list = true, .max = INFINITY};
         SL_AUTO_JSON cJSON *numbers = range || whole ? sl_parse_value(&number, text, error) : NULL;
-        if ((range || whole) && !numbers)
+        if (((range || whole) && !numbers) || !sl_count_values(numbers, total, error))
             return NULL;
         SL_EACH (each, numbers)
             cJSON_AddItemToArray(values, sl_json_copy(each));
@@ -49,7 +49,7 @@ static cJSON *values_of(const cJSON *typed, sl_error *error) {
     return sl_take(&values);
 }
 
-static bool bind_layer(cJSON *layer, cJSON *all, sl_error *error) {
+static bool bind_layer(cJSON *layer, cJSON *all, size_t *total, sl_error *error) {
     SL_AUTO_JSON cJSON *bound = cJSON_CreateObject();
     SL_EACH (define, sl_get(layer, "defines")) {
         if (!is_identifier(define->string))
@@ -57,7 +57,7 @@ static bool bind_layer(cJSON *layer, cJSON *all, sl_error *error) {
                                 define->string);
         if (sl_get(bound, define->string))
             return sl_bad_input(error, "\"%s\" is given twice; keep one", define->string);
-        cJSON *values = values_of(define, error);
+        cJSON *values = values_of(define, total, error);
         if (!values)
             return sl_error_within(error, "%s", define->string);
         sl_set(bound, define->string, values);
@@ -70,9 +70,10 @@ static bool bind_layer(cJSON *layer, cJSON *all, sl_error *error) {
 
 cJSON *sl_bind_defines(sl_spec *spec, sl_error *error) {
     SL_AUTO_JSON cJSON *all = cJSON_CreateObject();
-    bool bound = bind_layer(spec->root, all, error);
+    size_t total = 0;
+    bool bound = bind_layer(spec->root, all, &total, error);
     SL_EACH (layer, sl_get(spec->root, "cases"))
-        bound = bound && bind_layer(layer, all, error);
+        bound = bound && bind_layer(layer, all, &total, error);
     if (!bound)
         sl_error_within(error, "defines");
     return bound ? sl_take(&all) : NULL;

@@ -2,12 +2,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/case.h"
+#include "run/cache.h"
 #include "run/source_variants.h"
 #include "run/sources.h"
 
 static char *key_of(const cJSON *point) {
     char *key = sl_case_variant(point);
-    sl_append(&key, " %s", sl_text_or(sl_get(point, "params"), "precision", "f32"));
+    sl_append(&key, " %s", sl_is_f64(point) ? "f64" : "f32");
     SL_EACH (define, sl_get(point, "defines")) {
         SL_AUTO char *value = sl_json_plain(define);
         sl_append(&key, " %s=%s", define->string, value);
@@ -27,7 +28,7 @@ typedef struct {
 
 static sl_source *source_of_case(const batch *self, const cJSON *point) {
     SL_AUTO char *name = sl_case_variant(point);
-    return sl_source_of(self->shop, name);
+    return sl_source_of(self->shop->sources, name);
 }
 
 static void build_ahead(void *context, int index) {

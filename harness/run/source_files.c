@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "run/defines.h"
-#include "run/words.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -61,7 +60,8 @@ static void find_features(sl_source *source, const sl_backend_kind *stated) {
         {"cuda", "cuda_runtime.h"},      {"mpi", "mpi.h"},
         {"mpi", "speedlab_mpi.h"},       {"cublas", "speedlab_cublas.h"},
         {"cublas", "cublas_v2.h"},       {"openblas", "speedlab_blas.h"},
-        {"opencl", "speedlab_opencl.h"},
+        {"opencl", "speedlab_opencl.h"}, {"openacc", "speedlab_openacc.h"},
+        {"cuda", "speedlab_npp.h"},      {"npp", "speedlab_npp.h"},
     };
     if (source->language == SL_CUDA_C)
         sl_add_once(source->features, "cuda");
@@ -73,7 +73,7 @@ static void find_features(sl_source *source, const sl_backend_kind *stated) {
         sl_add_once(source->features, "openmp");
     SL_AUTO char *names = sl_copy(stated ? stated->name : "");
     for (const char *line = source->text; (line = strstr(line, "// needs:")); line++)
-        if (line == source->text || line[-1] == '\n')
+        if (line == source->text || strchr("\n\xBF", line[-1])) // the end of a byte-order mark too
             sl_append(&names, " %.*s", (int)strcspn(line, "\r\n") - 9, line + 9);
     for (char *rest = names, *name; (name = strsep(&rest, " ,-\t"));)
         if (*name)
@@ -86,6 +86,8 @@ static const char *likely_backend(const sl_source *source) {
         return cuda && mpi ? "mpi-cuda" : cuda ? "cuda" : "mpi";
     if (sl_has_text(source->features, "opencl"))
         return "opencl";
+    if (sl_has_text(source->features, "openacc"))
+        return "openacc";
     return strstr(source->text, "omp parallel") || sl_has_text(source->features, "openblas") ? "openmp"
                                                                                              : "serial";
 }
@@ -108,7 +110,9 @@ static sl_source *read_source(const char *path, const cJSON *paths, const char *
                           .language = sl_language_of(path),
                           .features = cJSON_CreateArray(),
                           .defines = cJSON_CreateArray(),
-                          .inputs = cJSON_CreateArray()};
+                          .inputs = cJSON_CreateArray(),
+                          .uses = cJSON_CreateArray(),
+                          .interfaces = cJSON_CreateObject()};
     sl_add_once(source->inputs, path);
     if (source->language != SL_PREBUILT)
         source->text = sl_read_file(path, LARGEST_SOURCE, NULL, &source->fault);
@@ -148,6 +152,14 @@ sl_source *sl_find_sources(const sl_spec *spec, sl_error *error) {
     return first;
 }
 
+sl_source *sl_source_of(sl_source *sources, const char *variant_name) {
+    for (sl_source *source = sources; source; source = source->next)
+        SL_EACH (variant, source->variants)
+            if (sl_same_name(sl_text(variant, "name"), variant_name))
+                return source;
+    return NULL;
+}
+
 void sl_free_sources(sl_source *sources) {
     for (sl_source *source = sources, *next; source; source = next) {
         next = source->next;
@@ -161,6 +173,8 @@ void sl_free_sources(sl_source *sources) {
         cJSON_Delete(source->defines);
         cJSON_Delete(source->inputs);
         cJSON_Delete(source->variants);
+        cJSON_Delete(source->uses);
+        cJSON_Delete(source->interfaces);
         free(source);
     }
 }

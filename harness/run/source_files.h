@@ -20,19 +20,24 @@ typedef struct sl_source {
     cJSON *features;
 
     // Learnt by compiling and loading it.
+    enum { SL_UNTRIED, SL_BEING_TRIED, SL_TRIED } progress;
     sl_source_role role;
-    cJSON *trial;             // values of all the defines, with which it compiled
-    cJSON *defines;           // the names of those that it uses
-    cJSON *inputs;            // the files that went into it
-    cJSON *variants;          // their descriptions
-    struct sl_source *lender; // of a variant that it borrows
-    bool called;              // a helper that some module uses
-    sl_error fault;  // bad input fails its rows; anything else is a lack of this machine, and skips them
-    char *complaint; // the compiler's own words
+    cJSON *trial;      // values of all the defines, with which it compiled
+    cJSON *defines;    // the names of those that it uses
+    cJSON *inputs;     // the files that went into it
+    cJSON *variants;   // their descriptions
+    cJSON *uses;       // the paths of the Fortran files whose modules it uses
+    cJSON *interfaces; // for each set of flags, the step that wrote its own Fortran modules
+    bool called;       // a helper that some module uses
+    sl_error fault;    // bad input fails its rows; anything else is a lack of this machine, and skips them
+    char *complaint;   // the compiler's own words
 } sl_source;
 
 // A list in the spec's order, or NULL on bad input.
 sl_source *sl_find_sources(const sl_spec *spec, sl_error *error);
 void sl_free_sources(sl_source *sources);
+
+// The source that has a variant ("cuda/mine"), or NULL.
+sl_source *sl_source_of(sl_source *sources, const char *variant_name);
 
 #endif

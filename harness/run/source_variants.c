@@ -35,7 +35,7 @@ bool sl_inspect_source(const sl_workshop *shop, sl_source *source, const char *a
         source->fault = *error;
         return error->status == SL_EXIT_BAD_INPUT;
     }
-    sl_free_at(&source->complaint);
+    free(source->complaint);
     source->complaint = NULL;
     SL_AUTO_JSON cJSON *found = sl_catalog_inspect(algorithm, modules, timeout, error);
     if (!found && error->status == SL_EXIT_FAILED)
@@ -67,7 +67,7 @@ char *sl_source_reason(const sl_source *source, const sl_error *fault) {
     return sl_format("%s: %s", source->shown, fault->text);
 }
 
-static const cJSON *named(const cJSON *variants, const char *name) {
+const cJSON *sl_variant_named(const cJSON *variants, const char *name) {
     SL_EACH (variant, variants)
         if (sl_same_name(sl_text(variant, "name"), name))
             return variant;
@@ -77,14 +77,14 @@ static const cJSON *named(const cJSON *variants, const char *name) {
 static void check_names(sl_source *source, const cJSON *variants) {
     SL_EACH (variant, source->variants) {
         const char *name = sl_text(variant, "name");
-        const cJSON *holder = named(variants, name);
-        if (holder || named(source->variants, name) != variant)
+        const cJSON *holder = sl_variant_named(variants, name);
+        if (holder || sl_variant_named(source->variants, name) != variant)
             sl_bad_input(&source->fault,
                          "the name %s is taken by %s; rename the file, or give another `.name` in SL_VARIANT",
                          name,
                          holder ? sl_text_or(holder, "source", "one of speedlab's own variants")
                                 : "another variant of this file");
-        else if (sl_get(variant, "missing") && !sl_get(variant, "borrows"))
+        else if (sl_flag(variant, "failure"))
             sl_bad_input(&source->fault, "%s", sl_text(variant, "missing"));
     }
 }
@@ -105,11 +105,11 @@ static char *intended_name(const sl_source *source) {
 
 static cJSON *stand_in(const sl_source *source, const cJSON *variants) {
     char *name = intended_name(source);
-    if (named(variants, name)) {
+    if (sl_variant_named(variants, name)) {
         free(name);
         name = sl_copy(source->name);
     }
-    while (named(variants, name))
+    while (sl_variant_named(variants, name))
         sl_append(&name, "%s", strrchr(source->path, '.'));
     SL_AUTO char *backend = sl_trimmed(name, strcspn(name, "/"));
     SL_AUTO char *reason = sl_source_reason(source, &source->fault);
@@ -148,14 +148,6 @@ void sl_enlist_source(sl_source *source, cJSON *variants) {
         sl_set_copy(variant, "defines", source->fault.status ? NULL : source->defines);
         insert(variants, sl_json_copy(variant));
     }
-}
-
-sl_source *sl_source_of(const sl_workshop *shop, const char *variant_name) {
-    for (sl_source *source = shop->sources; source; source = source->next)
-        SL_EACH (variant, source->variants)
-            if (sl_same_name(sl_text(variant, "name"), variant_name))
-                return source;
-    return NULL;
 }
 
 void sl_show_complaint(const sl_source *source) {

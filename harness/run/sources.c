@@ -57,7 +57,25 @@ static void inherit_lack(const sl_workshop *shop, sl_source *source) {
         }
 }
 
-static bool inspect_all(sl_workshop *shop, const char *name, double timeout, sl_error *error) {
+// Such a variant can be described only once its lender is known. One that names no variant at all is a fault.
+static bool borrows_from_a_file(const sl_workshop *shop, sl_source *source, const cJSON *ours) {
+    bool borrows = false;
+    SL_EACH (variant, source->variants) {
+        const char *name = sl_text(variant, "borrows");
+        const sl_source *lender = sl_source_of(shop->sources, name);
+        borrows = borrows || (lender && lender != source && !lender->fault.status);
+        bool known = !name || lender || sl_variant_named(ours, name) || !sl_get(variant, "missing");
+        for (const sl_source *other = shop->sources; other; other = other->next)
+            known = known || (other->fault.status && sl_same_name(other->name, name));
+        if (!known)
+            sl_bad_input(&source->fault, "borrows %s, and there is no such variant; name it as BACKEND/NAME",
+                         name);
+    }
+    return borrows && !source->fault.status;
+}
+
+static bool inspect_all(sl_workshop *shop, const char *name, const cJSON *ours, double timeout,
+                        sl_error *error) {
     for (sl_source *source = shop->sources; source; source = source->next) {
         if (source->role == SL_HELPER || source->fault.status || source == shop->algorithm)
             continue;
@@ -65,15 +83,9 @@ static bool inspect_all(sl_workshop *shop, const char *name, double timeout, sl_
             return false;
         inherit_lack(shop, source);
     }
-    // A variant that borrows from another file can be described only now.
-    for (sl_source *source = shop->sources; source; source = source->next) {
-        SL_EACH (variant, source->variants) {
-            sl_source *lender = sl_source_of(shop, sl_text(variant, "borrows"));
-            source->lender = lender && lender != source && !lender->fault.status ? lender : source->lender;
-        }
-        if (source->lender && !sl_inspect_source(shop, source, name, timeout, error))
+    for (sl_source *source = shop->sources; source; source = source->next)
+        if (borrows_from_a_file(shop, source, ours) && !sl_inspect_source(shop, source, name, timeout, error))
             return false;
-    }
     return true;
 }
 
@@ -103,6 +115,10 @@ static void judge_helper(sl_source *helper, cJSON *warnings) {
         sl_add_once(warnings, warning);
 }
 
+static bool is_broken_helper(const sl_source *source) {
+    return source->role == SL_HELPER && source->complaint;
+}
+
 // With nothing of the user's left to run, the run would only mislead.
 static bool enlist_all(sl_workshop *shop, cJSON *variants, cJSON *warnings, sl_error *error) {
     const sl_source *first_faulty = NULL;
@@ -118,9 +134,8 @@ static bool enlist_all(sl_workshop *shop, cJSON *variants, cJSON *warnings, sl_e
             continue;
         }
         sl_show_complaint(source);
-        // What a broken helper does to its callers is not the cause.
-        if (!first_faulty ||
-            (source->role == SL_HELPER && source->complaint && first_faulty->role != SL_HELPER))
+        // What a broken helper does to the files that need it is not the cause.
+        if (!first_faulty || (is_broken_helper(source) && !is_broken_helper(first_faulty)))
             first_faulty = source;
     }
     if (!any_sound && !first_faulty)
@@ -202,7 +217,7 @@ static cJSON *describe_with_sources(sl_workshop *shop, const sl_spec *spec, cJSO
         return NULL;
     }
     algorithm = algorithm ? algorithm : describe_users_algorithm(shop, name, timeout, error);
-    if (!algorithm || !inspect_all(shop, name, timeout, error) ||
+    if (!algorithm || !inspect_all(shop, name, sl_get(algorithm, "variants"), timeout, error) ||
         !enlist_all(shop, sl_get(algorithm, "variants"), warnings, error))
         return NULL;
     warn_if_unchosen(spec, sl_get(algorithm, "variants"), warnings);

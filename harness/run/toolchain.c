@@ -17,8 +17,7 @@ static const struct {
     [SL_C] = {".c", "CC", "cc", "gcc", "-std=gnu17 -Wall -Werror=implicit-function-declaration"},
     [SL_CXX] = {".cpp,.cc,.cxx", "CXX", "c++", "g++", "-std=gnu++17 -Wall"},
     [SL_CUDA_C] = {".cu", "NVCC", "nvcc", "the CUDA Toolkit", "-std=c++17"},
-    [SL_FORTRAN] = {".f90,.f95,.f03,.f08,.f", "FC", "gfortran", "gfortran",
-                    "-cpp -O3 -g1 -fPIC -J " SL_STEP_SCRATCH},
+    [SL_FORTRAN] = {".f90,.f95,.f03,.f08,.f", "FC", "gfortran", "gfortran", "-cpp -O3 -g1 -fPIC"},
     [SL_PREBUILT] = {".so"},
 };
 

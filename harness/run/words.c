@@ -12,6 +12,11 @@ void sl_add_words(cJSON *command, const char *const *words) {
         cJSON_AddItemToArray(command, cJSON_CreateString(*words));
 }
 
+void sl_add_all(cJSON *words, const cJSON *more) {
+    SL_EACH (word, more)
+        sl_add_once(words, word->valuestring);
+}
+
 void sl_add_split(cJSON *command, const char *text) {
     SL_AUTO char *word = sl_allocate(text ? strlen(text) + 1 : 1, 1);
     while (text && *text) {

@@ -8,6 +8,9 @@
 void sl_add_words(cJSON *command, const char *const *words);
 #define SL_ADD_WORDS(command, ...) sl_add_words(command, (const char *const[]){__VA_ARGS__, NULL})
 
+// Adds those words of `more` that the list lacks.
+void sl_add_all(cJSON *words, const cJSON *more);
+
 // Splits text at its spaces. Quotes keep a word together, and nothing else has a meaning. Takes NULL.
 void sl_add_split(cJSON *command, const char *text);
 // The words of every string in a list. The caller deletes them.

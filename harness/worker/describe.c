@@ -42,9 +42,11 @@ static cJSON *describe_variant(sl_lookup lookup, const char *name, const sl_back
     sl_set_text(item, "backend", kind->name);
     sl_set_text(item, "variant", own_name);
     sl_variant variant = {0};
-    sl_error error;
-    if (!sl_load_variant(lookup, name, &variant, &error))
+    sl_error error = {0};
+    if (!sl_load_variant(lookup, name, &variant, &error)) {
         sl_set_text(item, "missing", error.text);
+        sl_set_flag(item, "failure", error.status == SL_EXIT_BAD_INPUT);
+    }
     int usual_order = sl_same(own_name, "naive") ? 1 : sl_same(own_name, "tuned") ? 99 : 50;
     sl_set_number(item, "order", variant.order ? variant.order : usual_order);
     sl_set_text(item, "summary", variant.summary);

@@ -200,13 +200,14 @@ cJSON *sl_module_contents(sl_lookup lookup, sl_error *error) {
     return contents;
 }
 
-static bool explain_absence(sl_lookup lookup, const char *stem, sl_error *error) {
+static bool explain_absence(sl_lookup lookup, const char *name, const char *stem, sl_error *error) {
     SL_AUTO char *folder = folder_of(lookup.algorithm);
     SL_AUTO char *path = sl_format("%s/missing/%s", folder, stem);
     SL_AUTO char *why = sl_read_file(path, sizeof error->text, NULL, error);
     if (why)
         return sl_failure(error, "%.*s", (int)strcspn(why, "\n"), why);
-    return sl_failure(error, "%s has no such variant in %s", lookup.algorithm, lookup.f64 ? "f64" : "f32");
+    return sl_failure(error, "%s has no variant %s in %s", lookup.algorithm, name,
+                      lookup.f64 ? "f64" : "f32");
 }
 
 static bool find_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error) {
@@ -221,7 +222,7 @@ static bool find_variant(sl_lookup lookup, const char *name, sl_variant *variant
     entry = entry ? entry : find_in(path, lookup, name);
     const char *lender = entry ? NULL : lender_for_ranks(lookup, name);
     if (!entry && !lender)
-        return explain_absence(lookup, stem, error);
+        return explain_absence(lookup, name, stem, error);
     bool tuned = sl_same_name(lender, "cuda/tuned");
     *variant = entry ? entry->variant
                      : (sl_variant){.name = tuned ? "mpi-cuda/tuned" : "mpi-cuda/naive",
@@ -232,18 +233,26 @@ static bool find_variant(sl_lookup lookup, const char *name, sl_variant *variant
 }
 
 bool sl_load_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error) {
-    enum { LONGEST_CHAIN = 8 };
     if (!find_variant(lookup, name, variant, error))
         return false;
     const sl_variant own = *variant;
-    for (int links = 0; variant->borrows && links < LONGEST_CHAIN; links++)
-        if (!find_variant(lookup, variant->borrows, variant, error))
-            return false;
+    SL_AUTO_JSON cJSON *asked = cJSON_CreateArray();
+    bool found = true;
+    while (found && variant->borrows) {
+        const char *lender = variant->borrows;
+        found = sl_has_text(asked, lender) ? sl_bad_input(error,
+                                                          "%s borrows in a circle through %s; give one of "
+                                                          "them a `run` function in place of `.borrows`",
+                                                          name, lender)
+                                           : find_variant(lookup, lender, variant, error);
+        sl_add_once(asked, lender);
+    }
     variant->name = own.name;
     variant->summary = own.summary;
     variant->order = own.order;
     variant->borrows = own.borrows;
-    return variant->run || sl_bad_input(error, "%s has no `run` function; give one in SL_VARIANT", name);
+    return found &&
+           (variant->run || sl_bad_input(error, "%s has no `run` function; give one in SL_VARIANT", name));
 }
 
 static uint64_t hash_tree(uint64_t hash, const char *folder, const char *ending) {
