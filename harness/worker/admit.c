@@ -29,20 +29,12 @@ static bool admit(const sl_backend *backend, const char *unavailable, sl_job *jo
     return backend->admit(job, &bytes, reason) && fits_in_memory(bytes, reason);
 }
 
-static double data_bytes(const sl_problem *problem) {
-    double bytes = 0;
-    SL_EACH_BUFFER (buffer, problem)
-        bytes += sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer) ? sl_buffer_need(buffer) : 0;
-    return bytes;
-}
-
 // Which arithmetic ceiling the case is held against. Work on integers goes with f32.
 static const char *arithmetic_of(const sl_job *job) {
     const char *precision = sl_text(sl_get(job->point, "params"), "precision");
     bool f64 = sl_same(precision, "f64");
     SL_EACH_BUFFER (buffer, job->problem)
-        f64 |= !precision && buffer->type == SL_FLOAT64 &&
-               (sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer));
+        f64 |= !precision && buffer->type == SL_FLOAT64 && sl_buffer_is_used(buffer);
     return f64 ? "f64" : job->variant.traits & SL_TENSOR_CORES ? "tensor" : "f32";
 }
 
@@ -59,7 +51,7 @@ cJSON *sl_plan_case(const sl_backend *backend, const char *unavailable, const cJ
         sl_job_attach(&job, problem);
         sl_set_number(plan, "flops", problem->flops);
         sl_set_number(plan, "bytes", problem->bytes);
-        sl_set_number(plan, "data_bytes", data_bytes(problem));
+        sl_set_number(plan, "data_bytes", sl_used_bytes(problem));
         if (loaded && admit(backend, unavailable, &job, &reason)) {
             sl_set_number(plan, "workspace_bytes", (double)sl_job_workspace(&job.call));
             sl_set_text(plan, "arithmetic", arithmetic_of(&job));

@@ -48,6 +48,17 @@ bool sl_buffer_is_written(const sl_buffer *buffer) {
     return buffer->role == SL_OUTPUT || buffer->role == SL_IN_PLACE;
 }
 
+bool sl_buffer_is_used(const sl_buffer *buffer) {
+    return sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer);
+}
+
+double sl_used_bytes(const sl_problem *problem) {
+    double bytes = 0;
+    SL_EACH_BUFFER (buffer, problem)
+        bytes += sl_buffer_is_used(buffer) ? sl_buffer_need(buffer) : 0;
+    return bytes;
+}
+
 int64_t sl_problem_rows(const sl_problem *problem) {
     SL_EACH_BUFFER (buffer, problem)
         if (buffer->split == SL_BY_ROWS)

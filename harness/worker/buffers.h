@@ -20,6 +20,8 @@ double sl_buffer_need(const sl_buffer *buffer);
 size_t sl_buffer_bytes(const sl_buffer *buffer);
 bool sl_buffer_is_read(const sl_buffer *buffer);    // by variants
 bool sl_buffer_is_written(const sl_buffer *buffer); // by variants
+bool sl_buffer_is_used(const sl_buffer *buffer);    // either of those
+double sl_used_bytes(const sl_problem *problem);    // the need of all that are
 
 // The rows that ranks and streams share out: those of the buffers that split by rows, or else 1.
 int64_t sl_problem_rows(const sl_problem *problem);

@@ -26,7 +26,7 @@ static void compare(void *context, int64_t begin, int64_t end) {
         double want = sl_element(expected->type, expected->data, i);
         double distance = fabs(sl_element(output->type, output->data, i) - want);
         bool right = by_bits ? ((const uint64_t *)output->data)[i] == ((const uint64_t *)expected->data)[i]
-                             : distance <= all->absolute + all->relative * fabs(want);
+                             : isfinite(distance) && distance <= all->absolute + all->relative * fabs(want);
         squared_distance += distance * distance;
         squared_norm += want * want;
         if (!right && wrong++ == 0)

@@ -66,7 +66,7 @@ void sl_job_attach(sl_job *job, sl_problem *problem) {
     call->rows = sl_problem_rows(problem);
     for (int i = 0; i < SL_MAX_BUFFERS; i++) {
         const sl_buffer *buffer = &problem->buffers[i];
-        call->data[i] = sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer) ? buffer->data : NULL;
+        call->data[i] = sl_buffer_is_used(buffer) ? buffer->data : NULL;
     }
     sl_set_text(job->point, "size", sl_shape_text(problem->size, problem->dimensions).text);
 }

@@ -2,14 +2,12 @@
 #include "worker/measure.h"
 
 #include "base/map.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "stats/effort.h"
-#include "stats/stats.h"
 #include "worker/buffers.h"
+#include "worker/deliver.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 typedef struct {
     const sl_backend *backend;
@@ -72,17 +70,12 @@ static bool guarded_call(measurement *round, bool checked) {
     return well;
 }
 
-// Seven digits are more than any clock gives, and keep the record small.
-static double rounded(double seconds) {
-    return strtod(sl_word_of("%.7g", seconds).text, NULL);
-}
-
 static void keep_sample(measurement *round) {
     cJSON *samples = sl_object_at(round->line, "samples");
     for (const sl_clock *clock = sl_clocks; clock < sl_clocks + SL_CLOCKS; clock++) {
         double seconds = sl_reading(&round->last, clock);
         if (!isnan(seconds))
-            cJSON_AddItemToArray(sl_array_at(samples, clock->name), cJSON_CreateNumber(rounded(seconds)));
+            cJSON_AddItemToArray(sl_array_at(samples, clock->name), cJSON_CreateNumber(sl_rounded(seconds)));
     }
 }
 
@@ -155,7 +148,7 @@ static void measure_power(measurement *round) {
     if (loses_answer)
         sl_problem_restore(job->problem);
     round->beat(false);
-    sl_set_number(round->line, "watts", rounded(round->backend->watts(job, seconds)));
+    sl_set_number(round->line, "watts", sl_rounded(round->backend->watts(job, seconds)));
     if (loses_answer && job_is_well(round))
         call(round, true);
 }
@@ -169,65 +162,10 @@ static void take_calls(measurement *round) {
         if (sl_flag(job->request, "once") || call(round, true))
             guarded_call(round, true);
     } else if (call(round, true)) {
-        sl_set_number(round->line, "first_s", rounded(round->last.total));
+        sl_set_number(round->line, "first_s", sl_rounded(round->last.total));
         if (take_samples(round))
             measure_power(round);
     }
-}
-
-static double median_compute(const measurement *round) {
-    const cJSON *samples = sl_get(sl_get(round->line, "samples"), "compute");
-    SL_AUTO double *seconds = sl_allocate((size_t)cJSON_GetArraySize(samples), sizeof *seconds);
-    size_t count = 0;
-    SL_EACH (sample, samples)
-        seconds[count++] = sample->valuedouble;
-    return sl_median(seconds, count);
-}
-
-static void report_outcomes(measurement *round) {
-    const sl_problem *problem = round->job.problem;
-    for (const sl_outcome *outcome = round->job.algorithm->outcomes; outcome && outcome->name; outcome++) {
-        double value = sl_get_outcome(problem, outcome->name);
-        if (outcome->compute_per && isnan(value))
-            value = median_compute(round) / sl_get_outcome(problem, outcome->compute_per);
-        if (!outcome->compute_per || round->job.timed)
-            sl_set_number(sl_object_at(round->line, "outcomes"), outcome->name, value);
-    }
-    sl_set_number(round->line, "flops", problem->flops);
-    sl_set_number(round->line, "bytes", problem->bytes);
-}
-
-// As [iteration, value] pairs, thinned to what a chart can show, and always with the last.
-static void report_trace(measurement *round) {
-    const sl_job *job = &round->job;
-    size_t most = 400, stride = job->trace_count / most + 1;
-    for (size_t i = 0; i < job->trace_count; i++)
-        if ((i % stride == 0 || i == job->trace_count - 1) && isfinite(job->trace[i]))
-            cJSON_AddItemToArray(sl_array_at(round->line, "trace"),
-                                 cJSON_CreateDoubleArray((double[]){(double)i, rounded(job->trace[i])}, 2));
-}
-
-static void deliver(measurement *round) {
-    const sl_job *job = &round->job;
-    struct sl_problem_state *state = job->problem->state;
-    if (!sl_problem_intact(job->problem)) {
-        end_as(round, "wrong", &state->trouble);
-        return;
-    }
-    report_outcomes(round);
-    if (sl_flag(job->request, "trace"))
-        report_trace(round);
-    state->picture_prefix = sl_text(job->request, "pictures");
-    if (state->picture_prefix && job->algorithm->illustrate) {
-        state->pictures = sl_array_at(round->line, "pictures");
-        job->algorithm->illustrate(job->problem);
-        if (state->trouble.status)
-            sl_warn(&job->call, state->trouble.text);
-        state->trouble.status = SL_EXIT_OK;
-    }
-    const char *output = sl_text(job->request, "output");
-    if (output && job->algorithm->save && !job->algorithm->save(job->problem, output))
-        end_as(round, "failed", &state->trouble);
 }
 
 static void run(measurement *round, const cJSON *request) {
@@ -247,8 +185,12 @@ static void run(measurement *round, const cJSON *request) {
     round->beat(false);
     round->backend->end(job);
     sl_set_number(round->line, "error", problem->state->error);
-    if (!round->status && job_is_well(round))
-        deliver(round);
+    if (round->status || !job_is_well(round))
+        return;
+    if (!sl_problem_intact(problem))
+        end_as(round, "wrong", &problem->state->trouble);
+    else if (!sl_deliver(job, round->line))
+        end_as(round, "failed", &problem->state->trouble);
 }
 
 cJSON *sl_measure(const sl_backend *backend, const cJSON *request, sl_heartbeat *beat) {

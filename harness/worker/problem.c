@@ -1,16 +1,12 @@
 // A problem's life in the worker.
 #include "worker/problem.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 #include "base/shape.h"
 #include "worker/buffers.h"
+#include "worker/reference.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const double WORTH_KEEPING_SECONDS = 0.1;
 
 static sl_problem *current;
 
@@ -75,6 +71,14 @@ void sl_problem_forget(void) {
     current = NULL;
 }
 
+static bool has_row_offsets(const sl_problem *problem, const sl_buffer *ragged) {
+    if (ragged->offsets < 0 || ragged->offsets >= SL_MAX_BUFFERS)
+        return false;
+    const sl_buffer *offsets = &problem->buffers[ragged->offsets];
+    return offsets->role && offsets->type == SL_INT64 && offsets->split == SL_WHOLE &&
+           sl_count(offsets) > sl_problem_rows(problem);
+}
+
 static bool declare(sl_problem *problem) {
     const sl_algorithm *algorithm = problem->state->algorithm;
     if (!algorithm->declare || !algorithm->check)
@@ -90,6 +94,13 @@ static bool declare(sl_problem *problem) {
         if (buffer->split == SL_BY_ROWS && buffer->rows != rows)
             return sl_refuse(problem, "the buffers of %s that split by rows differ in their rows",
                              algorithm->name);
+        if (buffer->halo < 0)
+            return sl_refuse(problem, "the halo of %s is negative; give it a number of rows", buffer->name);
+        if (buffer->split == SL_RAGGED && !has_row_offsets(problem, buffer))
+            return sl_refuse(problem,
+                             "%s is ragged, so its `offsets` must name an SL_INT64, SL_WHOLE buffer with one "
+                             "element more than there are rows",
+                             buffer->name);
     }
     return true;
 }
@@ -124,45 +135,6 @@ static uint64_t hash_inputs(const sl_problem *problem) {
     return hash;
 }
 
-static char *reference_path(const sl_problem *problem, const char *scratch, const sl_buffer *buffer) {
-    SL_AUTO char *identity = sl_json_line(problem->state->identity);
-    uint64_t hash = sl_hash(problem->state->input_hash, identity, strlen(identity));
-    return sl_format("%s/%s-%td", scratch, sl_show_hash(hash).text, buffer - problem->buffers);
-}
-
-static bool recall_reference(sl_problem *problem, const char *scratch) {
-    bool recalled = false;
-    SL_EACH_BUFFER (buffer, problem) {
-        if (buffer->role != SL_REFERENCE)
-            continue;
-        SL_AUTO char *path = reference_path(problem, scratch, buffer);
-        FILE *file = fopen(path, "rbe");
-        if (!file)
-            return false;
-        recalled = fread(buffer->data, 1, sl_buffer_bytes(buffer), file) == sl_buffer_bytes(buffer);
-        fclose(file);
-        if (!recalled)
-            return false;
-    }
-    return recalled;
-}
-
-// Keeping only saves time, so a full disk is no error here.
-static void keep_reference(const sl_problem *problem, const char *scratch, double cost_seconds) {
-    double bytes = 0, disk_bytes_per_second = 200e6;
-    SL_EACH_BUFFER (buffer, problem)
-        bytes += buffer->role == SL_REFERENCE ? sl_buffer_need(buffer) : 0;
-    sl_error ignored;
-    if (cost_seconds < WORTH_KEEPING_SECONDS + bytes / disk_bytes_per_second ||
-        !sl_make_folders(scratch, &ignored))
-        return;
-    SL_EACH_BUFFER (buffer, problem) {
-        SL_AUTO char *path = reference_path(problem, scratch, buffer);
-        if (buffer->role == SL_REFERENCE)
-            sl_write_file(path, buffer->data, sl_buffer_bytes(buffer), &ignored);
-    }
-}
-
 static bool prepare(sl_problem *problem, const char *scratch) {
     struct sl_problem_state *state = problem->state;
     SL_EACH_BUFFER (buffer, problem) {
@@ -178,13 +150,8 @@ static bool prepare(sl_problem *problem, const char *scratch) {
         if (buffer->original)
             sl_host_copy((void *)buffer->original, buffer->data, sl_buffer_bytes(buffer));
     state->input_hash = hash_inputs(problem);
-    if (state->algorithm->reference && !state->trouble.status &&
-        !(scratch && recall_reference(problem, scratch))) {
-        double start = sl_now();
-        state->algorithm->reference(problem);
-        if (scratch && !state->trouble.status)
-            keep_reference(problem, scratch, sl_now() - start);
-    }
+    if (!state->trouble.status)
+        sl_find_reference(problem, scratch);
     return !state->trouble.status;
 }
 

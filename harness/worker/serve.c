@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "worker/admit.h"
 #include "worker/describe.h"
+#include "worker/library.h"
 #include "worker/measure.h"
 
 #include <dlfcn.h>
@@ -48,24 +49,6 @@ static FILE *take_over_streams(void) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IOLBF, 0);
     return requests && freopen("/dev/null", "r", stdin) ? requests : NULL;
-}
-
-static const sl_backend *load_backend(const char *name, sl_error *error) {
-    SL_AUTO char *folder = sl_own_path("lib/speedlab");
-    SL_AUTO char *absence = sl_format("%s/missing/%s", folder, name);
-    SL_AUTO char *path = sl_format("%s/libspeedlab-%s.so", folder, name);
-    SL_AUTO char *why = sl_read_file(absence, sizeof error->text, NULL, &(sl_error){0});
-    if (why) {
-        sl_failure(error, "%.*s", (int)strcspn(why, "\n"), why);
-        return NULL;
-    }
-    // Global, because Open MPI's plug-ins look for its symbols there.
-    void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-    const sl_backend *backend = module ? dlsym(module, "sl_this_backend") : NULL;
-    if (!backend)
-        sl_failure(error, "the %s back end cannot be loaded (%s); install that library, or build again here",
-                   name, dlerror());
-    return backend;
 }
 
 static const char *unavailable(worker *self) {
@@ -117,7 +100,9 @@ int sl_serve(const char *backend, bool measures) {
     if (!requests)
         return SL_EXIT_FAILED;
     worker self = {0};
-    self.backend = backend ? load_backend(backend, &self.unavailable) : NULL;
+    // Global, because Open MPI's plug-ins look for its symbols there.
+    self.backend =
+        backend ? sl_library_symbol(backend, "sl_this_backend", RTLD_GLOBAL, &self.unavailable) : NULL;
     double start = sl_now();
     bool opened = measures && self.backend && (!self.backend->open || self.backend->open(&self.unavailable));
     self.open_seconds = sl_now() - start;

@@ -11,7 +11,7 @@ typedef struct {
     size_t shared_bytes;
 } launch;
 
-// The first launch of each kernel in the job's checked calls.
+// The first launch of each kernel in the job's checked calls. The main one is looked for among the first 32.
 static launch launches[32];
 static size_t launch_count;
 

@@ -2,9 +2,9 @@
 #include "backends/cuda/partner.h"
 
 #include "backends/cuda/gear.h"
-#include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "worker/library.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -54,18 +54,17 @@ static bool load_best(sl_partner *self, const sl_route *route) {
 }
 
 sl_partner *sl_partner_find(sl_job *job, const sl_route *route, sl_error *reason) {
-    SL_AUTO char *path = sl_own_path("lib/speedlab/libspeedlab-openmp.so");
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const sl_backend *openmp = sl_library_symbol("openmp", "sl_this_backend", RTLD_LOCAL, reason);
+    if (!openmp)
+        return NULL;
     sl_partner *self = sl_allocate(1, sizeof *self);
-    *self = (sl_partner){.main = job,
-                         .openmp = module ? dlsym(module, "sl_this_backend") : NULL,
-                         .request = sl_json_copy(job->request)};
+    *self = (sl_partner){.main = job, .openmp = openmp, .request = sl_json_copy(job->request)};
     cJSON *point = sl_object_at(self->request, "case");
     sl_set_text(point, "backend", "openmp");
     static const char *const not_its_own[] = {"block", "grid", "tile", "cache"};
     for (size_t i = 0; i < SL_LENGTH(not_its_own); i++)
         sl_set(point, not_its_own[i], NULL);
-    if (self->openmp && self->openmp->open(reason) && load_best(self, route))
+    if (openmp->open(reason) && load_best(self, route))
         return self;
     sl_failure(reason, "%s has no OpenMP variant that can take some of the rows; leave cpu_share out",
                job->algorithm->name);

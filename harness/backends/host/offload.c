@@ -8,7 +8,7 @@ bool sl_offload_fits(const sl_job *job, double memory_bytes, double largest_buff
                      sl_error *reason) {
     double largest = *needed = (double)sl_job_workspace(&job->call);
     SL_EACH_BUFFER (buffer, job->problem) {
-        double bytes = sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer) ? sl_buffer_need(buffer) : 0;
+        double bytes = sl_buffer_is_used(buffer) ? sl_buffer_need(buffer) : 0;
         largest = fmax(largest, bytes);
         *needed += bytes;
     }

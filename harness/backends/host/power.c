@@ -63,11 +63,9 @@ double sl_mean_watts(sl_meter meter, bool (*work)(void *), void *context, double
     return well ? self.watts : NAN;
 }
 
-enum { MOST_ZONES = 64 };
-
 typedef struct {
-    char *folders[MOST_ZONES];
-    double last[MOST_ZONES], sum; // in microjoules
+    char **folders;
+    double *last, sum; // in microjoules
     int count;
 } rapl;
 
@@ -95,12 +93,14 @@ static double rapl_joules(void *counter) {
 double sl_cpu_watts(bool (*work)(void *), void *context, double seconds_each) {
     const char *root = getenv("SPEEDLAB_POWERCAP") ? getenv("SPEEDLAB_POWERCAP") : "/sys/class/powercap";
     SL_AUTO_JSON cJSON *zones = sl_list_folder(root);
-    rapl self = {0};
+    SL_AUTO char **folders = sl_allocate((size_t)cJSON_GetArraySize(zones), sizeof *folders);
+    SL_AUTO double *last = sl_allocate((size_t)cJSON_GetArraySize(zones), sizeof *last);
+    rapl self = {folders, last};
     SL_EACH (zone, zones) {
         SL_AUTO char *folder = sl_path_from(root, zone->valuestring);
         SL_AUTO char *name = zone_text(folder, "name");
         // The other zones are parts of a package, or the same packages read another way.
-        if (sl_starts_with(zone->valuestring, "intel-rapl:") && name && self.count < MOST_ZONES &&
+        if (sl_starts_with(zone->valuestring, "intel-rapl:") && name &&
             (sl_starts_with(name, "package") || sl_starts_with(name, "dram")))
             self.folders[self.count++] = sl_copy(folder);
     }

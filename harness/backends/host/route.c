@@ -17,10 +17,6 @@ static bool is_split(const sl_buffer *buffer) {
     return buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED;
 }
 
-static bool travels(const sl_buffer *buffer) {
-    return sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer);
-}
-
 sl_problem sl_route_panel(const sl_problem *problem, int64_t columns) {
     sl_problem panel = *problem;
     SL_EACH_BUFFER (buffer, &panel)
@@ -40,7 +36,7 @@ static size_t bytes_of(const sl_problem *problem, int index, int64_t first_row, 
     sl_extent extent = {0};
     if (buffer->split == SL_RAGGED && !problem->buffers[buffer->offsets].data)
         extent.own = (size_t)(sl_buffer_need(buffer) * (double)rows / (double)sl_problem_rows(problem));
-    else if (travels(buffer))
+    else if (sl_buffer_is_used(buffer))
         extent = sl_extent_of(problem, index, first_row, rows);
     return (extent.own + 2 * extent.margin + 255) / 256 * 256;
 }

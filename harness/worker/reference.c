@@ -1,0 +1,61 @@
+// A problem's reference answer.
+#include "worker/reference.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "worker/buffers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const double WORTH_KEEPING_SECONDS = 0.1;
+
+static char *reference_path(const sl_problem *problem, const char *scratch, const sl_buffer *buffer) {
+    SL_AUTO char *identity = sl_json_line(problem->state->identity);
+    uint64_t hash = sl_hash(problem->state->input_hash, identity, strlen(identity));
+    return sl_format("%s/%s-%td", scratch, sl_show_hash(hash).text, buffer - problem->buffers);
+}
+
+static bool recall_reference(sl_problem *problem, const char *scratch) {
+    bool recalled = false;
+    SL_EACH_BUFFER (buffer, problem) {
+        if (buffer->role != SL_REFERENCE)
+            continue;
+        SL_AUTO char *path = reference_path(problem, scratch, buffer);
+        FILE *file = fopen(path, "rbe");
+        if (!file)
+            return false;
+        recalled = fread(buffer->data, 1, sl_buffer_bytes(buffer), file) == sl_buffer_bytes(buffer);
+        fclose(file);
+        if (!recalled)
+            return false;
+    }
+    return recalled;
+}
+
+// Keeping only saves time, so a full disk is no error here.
+static void keep_reference(const sl_problem *problem, const char *scratch, double cost_seconds) {
+    double bytes = 0, disk_bytes_per_second = 200e6;
+    SL_EACH_BUFFER (buffer, problem)
+        bytes += buffer->role == SL_REFERENCE ? sl_buffer_need(buffer) : 0;
+    sl_error ignored;
+    if (cost_seconds < WORTH_KEEPING_SECONDS + bytes / disk_bytes_per_second ||
+        !sl_make_folders(scratch, &ignored))
+        return;
+    SL_EACH_BUFFER (buffer, problem) {
+        SL_AUTO char *path = reference_path(problem, scratch, buffer);
+        if (buffer->role == SL_REFERENCE)
+            sl_write_file(path, buffer->data, sl_buffer_bytes(buffer), &ignored);
+    }
+}
+
+void sl_find_reference(sl_problem *problem, const char *scratch) {
+    const struct sl_problem_state *state = problem->state;
+    if (!state->algorithm->reference || (scratch && recall_reference(problem, scratch)))
+        return;
+    double start = sl_now();
+    state->algorithm->reference(problem);
+    if (scratch && !state->trouble.status)
+        keep_reference(problem, scratch, sl_now() - start);
+}
