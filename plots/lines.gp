@@ -4,6 +4,7 @@
 here = ARG0; while (here ne "" && here[strlen(here):] ne "/") { here = here[:strlen(here) - 1] }
 load here."style.gp"
 if (!exists("sparse")) { sparse = 0 } # symbols on only a few of the points
+if (!exists("overhang")) { overhang = 1 } # of the last tic's label, in ems
 if (!exists("joined")) { joined = 1 }
 if (!exists("ring_least")) { ring_least = 0 }
 array key[|name|]; array count[|name|]; array least_x[|name|]; array least_y[|name|]
@@ -12,12 +13,12 @@ stats [*:*][*:*] data using (i = int($1), count[i] = count[i] + 1, \
     $3 < least_y[i] ? (least_x[i] = $2, least_y[i] = $3) : 0, $1) nooutput
 key_sample = 2.4 * em
 load here."legend.gp"
-left = 6.0 * em; right = 1.2 * em; plot_height = 0.5 * width
+left = 6.3 * em; right = (overhang + 0.2) * em; plot_height = 0.5 * width
 load here."frame.gp"
 set grid xtics ytics back linestyle 100
 do for [i = 1:|name|] {
     # Where no dashes tell a variant's modes or runs apart, the size of its symbol does.
-    set style line i linecolor rgb colour(i) linewidth 1.2 dashtype int((dash[i] - 1) % 5 + 1) \
+    set style line i linecolor rgb colour(i) linewidth (style[i] ? 1.2 : 0.8) dashtype int((dash[i] - 1) % 5 + 1) \
         pointtype symbol(i) pointsize dot * sqrt(1 + (dash[i] - 1) / (joined ? 5 : 1))
     if (joined || !style[i]) {
         set arrow from screen X(key_x(i)), screen Y(key_y(i)) to screen X(key_x(i) + 2 * em), screen Y(key_y(i)) nohead linestyle i

@@ -3,7 +3,7 @@
 #   gnuplot -e "data='FILE.csv'" parts.gp
 here = ARG0; while (here ne "" && here[strlen(here):] ne "/") { here = here[:strlen(here) - 1] }
 load here."style.gp"
-array part[5] = ["set-up", "upload", "compute", "communication", "download"]
+if (!exists("part")) { array part[5] = ["set-up", "upload", "compute", "communication", "download"] }
 array shade[5] = [0x222222, 0xA6CEE3, 0x225599, 0xEECC66, 0x999999] # neighbours differ in lightness too
 array used[5] = [0, 0, 0, 0, 0]
 stats [*:*][*:*] data using (sum [p = 1:5] (used[p] = used[p] || column(p + 1) > 0)) nooutput

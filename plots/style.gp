@@ -31,8 +31,9 @@ most_digits = 3
 rounded(v) = real(sprintf(v < 1 ? "%.1e" : most_digits == 2 ? "%.1e" : "%.2e", v))
 decimals(v) = v <= 0 ? 0 : int(max(0, (v < 1 ? 2 : most_digits) - 1 - floor(log10(v) + 1e-9)))
 digits(v) = sprintf("%.".decimals(rounded(v))."f", rounded(v))
-seconds(v) = v >= 0.9995 ? digits(v)." s" : v >= 0.9995e-3 ? digits(v * 1e3)." ms" : \
-             v >= 0.9995e-6 ? digits(v * 1e6)." µs" : digits(v * 1e9)." ns"
+reaches(v, unit) = v >= unit * (most_digits == 2 ? 0.995 : 0.9995) # once it is rounded
+seconds(v) = reaches(v, 1) ? digits(v)." s" : reaches(v, 1e-3) ? digits(v * 1e3)." ms" : \
+             reaches(v, 1e-6) ? digits(v * 1e6)." µs" : digits(v * 1e9)." ns"
 # A cell of the entry's records, and NaN in all others.
 of(i, heading_of_column) = column(1) == i ? column(heading_of_column) : NaN
 

@@ -145,6 +145,16 @@ TEST(every_variant_that_ran_has_a_style_of_its_own) {
         expect_contains(read_text(*path), "style[15] = [1, 7, 8, 9, 10, 11, 12, 2, 3, 4, 5, 6, 13, 14, 15]");
 }
 
+TEST(a_chart_says_when_it_has_no_room_for_all) {
+    cJSON *cases = json_of("[]");
+    for (int i = 0; i < 45; i++)
+        add_made_up_case(cases, "{'variant': 'serial/s%d', 's': %d}", i, i < 43 ? 2 : 1);
+    make_up_run("run", NULL, NULL, cases);
+    expect_contains(REPORT("run").out, "tied with serial/s44");
+    assert_int_equal(cJSON_GetArraySize(read_csv("run/charts/time-total.csv")), 40);
+    expect_contains(read_text("run/charts/time-total.gp"), "only the first 40 fit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(charts_hold_the_runs_figures),
@@ -153,6 +163,7 @@ int main(void) {
         IN_SCRATCH(charts_that_no_longer_apply_go_and_users_files_stay),
         IN_SCRATCH(thousands_of_cases_make_few_charts),
         IN_SCRATCH(every_variant_that_ran_has_a_style_of_its_own),
+        IN_SCRATCH(a_chart_says_when_it_has_no_room_for_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

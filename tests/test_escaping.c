@@ -55,11 +55,20 @@ TEST(pdflatex_takes_the_tables) {
     expect_contains(read_text("run/tables/total.tex"), "=a\\_b \\& 5\\% \\#1 \\textless{}i");
 }
 
+TEST(bytes_that_are_no_text_do_not_reach_a_table) {
+    make_usual_run("caf\xe9", NULL);
+    make_usual_run("\xed\xa0\x80", NULL);
+    expect_status(REPORT("caf\xe9", "\xed\xa0\x80", "--out", "both"), 0);
+    expect_contains(read_text("both/tables/total.md"),
+                    "| serial/naive, caf\ufffd | serial/naive, \ufffd\ufffd\ufffd |");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(awkward_text_stays_text_in_the_page_and_the_data),
         IN_SCRATCH(awkward_text_stays_text_in_charts),
         IN_SCRATCH(pdflatex_takes_the_tables),
+        IN_SCRATCH(bytes_that_are_no_text_do_not_reach_a_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

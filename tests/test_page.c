@@ -1,6 +1,23 @@
 // Pages: what they say, and where they lead.
 #include "support/reports.h"
 
+#include <string.h>
+
+// Fails the test if the page leads to a file that is not there. Returns how many files it leads to.
+static int follow_links(const char *folder) {
+    int count = 0;
+    for (const char *at = read_text(keep_text(sl_path_from(folder, "index.html")));
+         (at = strstr(at, "<a href="));) {
+        at += strlen("<a href=");
+        at += *at == '"';
+        const char *path = keep_text(sl_format("%s/%.*s", folder, (int)strcspn(at, "\"#>"), at));
+        if (!sl_exists(path))
+            fail_msg("%s is linked to, and is not there", path);
+        count += *at != '#';
+    }
+    return count;
+}
+
 TEST(one_case_or_none_that_is_ok_still_gives_a_report) {
     make_up_run("one", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 0.5}]"));
     expect_contains(REPORT("one").out, "serial/naive takes 500 ms");
@@ -46,11 +63,37 @@ TEST(several_specs_get_an_index_and_no_report_only_prints) {
     assert_false(sl_exists("checked/tables"));
 }
 
+TEST(a_page_without_chart_files_has_its_charts_and_no_dead_link) {
+    need_program("gnuplot");
+    make_up_run("runs/one", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 1}]"));
+    expect_status(SPEEDLAB("report", "runs"), 0);
+    int links = follow_links("runs/one"), charts = occurrences(read_text("runs/one/index.html"), "<figure>");
+    assert_true(charts > 0);
+    expect_status(SPEEDLAB("report", "runs", "--no-chart-files"), 0);
+    assert_false(sl_exists("runs/one/charts"));
+    assert_int_equal(occurrences(read_text("runs/one/index.html"), "<figure>"), charts);
+    assert_int_equal(follow_links("runs/one"), links - 5 * charts);
+    assert_int_equal(follow_links("runs"), 3);
+}
+
+TEST(the_method_says_where_the_ranks_ran) {
+    make_up_run(
+        "run", NULL, NULL,
+        json_of("[{'variant': 'mpi/naive', 'ranks': 1, 's': 1, 'line': {'hosts': {'a': 1}}},"
+                " {'variant': 'mpi/naive', 'ranks': 2, 's': 1, 'line': {'hosts': {'a': 2}}},"
+                " {'variant': 'mpi/naive', 'ranks': 4, 's': 1, 'line': {'hosts': {'a': 2, 'b': 2}}}]"));
+    expect_status(REPORT("run"), 0);
+    expect_contains(read_text("run/index.html"),
+                    "MPI ran on 1 host (a) with 1 or 2 ranks, and on 2 hosts (a and b) with 4 ranks;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(one_case_or_none_that_is_ok_still_gives_a_report),
         IN_SCRATCH(the_method_names_each_library_and_processor_once),
         IN_SCRATCH(several_specs_get_an_index_and_no_report_only_prints),
+        IN_SCRATCH(a_page_without_chart_files_has_its_charts_and_no_dead_link),
+        IN_SCRATCH(the_method_says_where_the_ranks_ran),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,7 +121,9 @@ TEST(a_slip_in_a_published_table_shows_before_anything_runs) {
                    "must be a number above 0", "'measure': 'time'", "must be one of total_s",
                    "'slow': [{'sise': 10}]", "did you mean \"size\"",
                    "'findings': [{'claim': 'So', 'tests': [{'ratio': ['serial'], 'above': 1}]}]",
-                   "\"ratio\" of two", "'as': 'batka-4.4'", "faulty has no table");
+                   "\"ratio\" of two", "'slow': [{'size': 'big'}]", "slow: number 1: size",
+                   "'findings': [{'claim': 'So', 'tests': [{'value': 'serial', 'above': 2, 'below': 1}]}]",
+                   "swap them", "'as': 'batka-4.4'", "faulty has no table");
          *pair; pair += 2) {
         write_spec(pair[0]);
         outcome result = SPEEDLAB("reproduce", "paper.json");
@@ -191,6 +193,16 @@ TEST(times_that_the_paper_has_no_line_for_are_printed_too) {
     expect_lacks(result.out, "paper: total time");
 }
 
+TEST(a_pattern_may_be_typed_as_the_rest_of_a_spec_may) {
+    make_up_run(
+        "run", NULL,
+        json_of("{'published': {'Source': 'A paper', 'COLUMNS': [{'label': 'GPU', 'Variant': 'cuda/naive', "
+                "'gpu_memory': '400 MB'}], 'rows': [{'Size': '512 × 256', 'Seconds': [7]}]}}"),
+        json_of("[{'variant': 'cuda/naive', 'size': '512x256', 'gpu_memory': 4e8, 's': 2}]"));
+    expect_status(REPORT("run"), 0);
+    expect_contains(read_text("run/tables/published.md"), "| here | 2.000 s |");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(every_published_figure_has_a_case),
@@ -201,6 +213,7 @@ int main(void) {
         IN_SCRATCH(tables_go_by_either_half_of_their_names),
         IN_SCRATCH(the_published_table_tells_how_this_run_differs),
         IN_SCRATCH(times_that_the_paper_has_no_line_for_are_printed_too),
+        IN_SCRATCH(a_pattern_may_be_typed_as_the_rest_of_a_spec_may),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

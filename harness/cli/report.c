@@ -118,6 +118,8 @@ static bool draw(const stock *all, const char *group, const char *folder, cJSON 
     if (lock < 0)
         return false;
     sl_report *report = sl_report_new(runs, count, look);
+    if (sl_given(all->arguments, "no-chart-files"))
+        sl_report_omit_chart_files(report);
     // A run that was killed outright has only its record.
     bool written =
         (!in_place || sl_write_csv_files(runs[0], error)) && sl_report_write(report, folder, error);
@@ -169,6 +171,7 @@ static sl_exit report(const sl_arguments *arguments, sl_error *error) {
 static const sl_option options[] = {
     {"out", "DIR", "where to write; by default the run's folder, or reports/side-by-side for several", 'o'},
     {"set", "KEY=VALUE", "title, description, caption, baseline, labels.VARIANT, font or width; repeatable"},
+    {"no-chart-files", NULL, "keep the charts within the page alone, for a small folder to share"},
     {0}};
 
 SL_COMMAND(.name = "report", .order = 50, .operands = "DIR...",

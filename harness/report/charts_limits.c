@@ -46,10 +46,9 @@ static void add_roofs(sl_chart *chart, sl_rows rows) {
 }
 
 static void add_roofline(const sl_view *view, sl_chart **list, sl_rows rows) {
-    sl_rows shown = {sl_pool_array(view->pool, rows.count, sizeof(sl_row *)), 0};
+    sl_rows shown = sl_room_for_rows(view->pool, rows.count);
     SL_EACH_ROW (row, rows)
-        if (intensity_of(row) > 0 && peak_of(row) > 0 && sl_number(ceilings_of(row), "memory_gbps") > 0 &&
-            shown.count < SL_MOST_LINES)
+        if (intensity_of(row) > 0 && peak_of(row) > 0 && sl_number(ceilings_of(row), "memory_gbps") > 0)
             shown.at[shown.count++] = row;
     if (!shown.count || view->run_count > 1)
         return;
@@ -58,6 +57,8 @@ static void add_roofline(const sl_view *view, sl_chart **list, sl_rows rows) {
                      sl_pool_format(view->pool, "roofline, at %s", sl_problem_label(view, view->focus)),
                      SL_FIELDS("x", "y", "lo", "hi"));
     SL_EACH_ROW (row, shown) {
+        if (!sl_chart_has_room(chart))
+            break;
         sl_chart_series(chart, &view->series[row->series]);
         SL_RECORD(chart, intensity_of(row), sl_number(row->cells, "gflops"), NAN, NAN);
     }
@@ -75,7 +76,7 @@ static void add_shares(const sl_view *view, sl_chart **list, sl_rows rows) {
         any = any || !isnan(sl_row_share(row));
     sl_chart *chart = NULL;
     SL_EACH_ROW (row, rows) {
-        if (!any || !sl_get(row->cells, "limit"))
+        if (!any || !sl_get(row->cells, "limit") || (chart && !sl_chart_has_room(chart)))
             continue;
         if (!chart)
             chart = sl_chart_new(list, view, "limits", "bars",

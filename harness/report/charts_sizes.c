@@ -3,44 +3,41 @@
 
 #include "report/words.h"
 
-enum { MOST_FACETS = 3 };
-
-sl_groups sl_problems_along(const sl_view *view, size_t problem, const char *axis) {
-    sl_fields others = sl_fields_without(view->pool, view->keys, axis);
-    const char *facet = sl_show_fields(view->pool, view->problems.at[problem].at[0], others);
-    sl_groups along = {sl_pool_array(view->pool, view->problems.count, sizeof(sl_rows)), 0};
-    for (size_t other = 0; other < view->problems.count; other++)
-        if (sl_same(facet, sl_show_fields(view->pool, view->problems.at[other].at[0], others)))
-            along.at[along.count++] = view->problems.at[other];
-    for (size_t i = 0; i < along.count; i++)
-        sl_set_number(along.at[i].at[0]->fields, "@position", sl_position(view, along.at[i].at[0], axis));
-    sl_sort_groups(along, "@position");
-    return along;
-}
+enum { MOST_OTHER_FACETS = 3 };
 
 // The problems that have a time, a row of each.
 static sl_rows timed_problems(const sl_view *view, sl_groups along) {
-    sl_rows timed = {sl_pool_array(view->pool, along.count, sizeof(sl_row *)), 0};
+    sl_rows timed = sl_room_for_rows(view->pool, along.count);
     for (size_t i = 0; i < along.count; i++)
         if (sl_fastest(along.at[i], "total_s")->ok)
             timed.at[timed.count++] = along.at[i].at[0];
     return timed;
 }
 
+// A curve along which the threads or ranks change would otherwise pass for one of the size alone.
+static const char *with_settings(const sl_view *view, const char *heading) {
+    sl_fields following = NULL;
+    SL_EACH_SERIES (series, view)
+        for (sl_fields name = series->ran ? series->told : NULL; name && *name; name++)
+            if (!sl_fields_have(series->knobs, *name))
+                following = sl_fields_with(view->pool, following, *name);
+    heading = sl_with_best_knobs(view, heading);
+    return following ? sl_pool_format(view->pool, "%s; the %s change from point to point", heading,
+                                      sl_list(view->pool, following, ", ", " and "))
+                     : heading;
+}
+
 static sl_chart *add_curves(const sl_view *view, sl_chart **list, const char *name, const char *heading,
                             sl_rows problems, const char *axis, const char *column) {
-    sl_chart *chart = sl_chart_new(list, view, name, "lines", heading, SL_FIELDS("x", "y", "lo", "hi"));
+    sl_chart *chart = sl_chart_new(list, view, name, "lines", with_settings(view, heading),
+                                   SL_FIELDS("x", "y", "lo", "hi"));
     const char *clock = sl_same(column, "total_s") ? column : "compute_s";
     SL_EACH_SERIES (series, view) {
         bool begun = false;
         SL_EACH_ROW (problem, problems) {
             const sl_row *row = sl_view_best(view, problem->problem, series, clock);
-            if (!row)
+            if (!row || (!begun && !sl_chart_has_room(chart)))
                 continue;
-            if (!begun && cJSON_GetArraySize(chart->entries) == SL_MOST_LINES) {
-                chart->caption = "Only the first variants fit; the tables have them all.";
-                break;
-            }
             if (!begun)
                 sl_chart_series(chart, series);
             begun = true;
@@ -51,7 +48,7 @@ static sl_chart *add_curves(const sl_view *view, sl_chart **list, const char *na
         }
     }
     sl_chart_axis_at(chart, problems, axis);
-    chart->caption = sl_join(view->pool, "Medians, with their 95% intervals.", " ", chart->caption);
+    chart->caption = "Medians, with their 95% intervals.";
     return chart;
 }
 
@@ -92,11 +89,16 @@ void sl_add_size_charts(const sl_view *view, sl_chart **list) {
     if (main.count > 1)
         add_facet(view, list, main, axis, true);
     sl_groups facets = sl_group_by(view->pool, view->rows, sl_fields_without(view->pool, view->keys, axis));
-    for (size_t i = 0; i < facets.count && i < MOST_FACETS; i++) {
+    int others = 0;
+    for (size_t i = 0; i < facets.count && others <= MOST_OTHER_FACETS; i++) {
+        if (sl_group_by(view->pool, sl_ok_rows(view->pool, facets.at[i]), SL_FIELDS("@problem")).count < 2)
+            continue;
         sl_rows problems = timed_problems(view, sl_problems_along(view, facets.at[i].at[0]->problem, axis));
-        if (problems.count > 1 && problems.at[0] != main.at[0])
+        if (problems.at[0] != main.at[0] && others++ < MOST_OTHER_FACETS)
             add_facet(view, list, problems, axis, false);
     }
+    if (others > MOST_OTHER_FACETS)
+        sl_remark_on_last_chart(*list, "The other settings have no such chart; the tables have them all.");
 }
 
 void sl_add_trace_chart(const sl_view *view, sl_chart **list) {
@@ -104,7 +106,7 @@ void sl_add_trace_chart(const sl_view *view, sl_chart **list) {
     sl_chart *chart = NULL;
     SL_EACH_ROW (row, sl_best_rows(view, view->focus, "total_s")) {
         const cJSON *trace = sl_get(sl_first(row->result->lines), "trace");
-        if (cJSON_GetArraySize(trace) < 2 || (chart && cJSON_GetArraySize(chart->entries) == SL_MOST_LINES))
+        if (cJSON_GetArraySize(trace) < 2 || (chart && !sl_chart_has_room(chart)))
             continue;
         if (!chart)
             chart = sl_chart_new(list, view, "trace", "lines",

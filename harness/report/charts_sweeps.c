@@ -4,7 +4,7 @@
 #include "report/tables.h"
 #include "report/words.h"
 
-enum { MOST_MAPS = 4, MOST_CURVES = 4, MOST_MAP_VALUES = 40 };
+enum { MOST_MAPS = 4, MOST_MAP_VALUES = 40 };
 
 // A series' cases of the largest problem at which it has more than one time.
 static sl_rows largest_sweep(const sl_view *view, const sl_series *series) {
@@ -19,7 +19,7 @@ static sl_rows largest_sweep(const sl_view *view, const sl_series *series) {
 
 // Blocks of different shapes may have as many threads, and the curve has room for only the fastest.
 static sl_groups by_number(const sl_view *view, sl_rows rows, const char *knob) {
-    sl_rows numbered = {sl_pool_array(view->pool, rows.count, sizeof(sl_row *)), 0};
+    sl_rows numbered = sl_room_for_rows(view->pool, rows.count);
     SL_EACH_ROW (row, rows) {
         sl_set_number(row->fields, "@number", sl_field_number(row, knob));
         if (row->ok && sl_get(row->fields, "@number"))
@@ -33,14 +33,14 @@ static sl_groups by_number(const sl_view *view, sl_rows rows, const char *knob) 
 static void add_curve(const sl_view *view, sl_chart **list, const char *knob) {
     sl_pool *pool = view->pool;
     sl_chart *chart = NULL;
-    sl_rows shown = {sl_pool_array(pool, view->rows.count, sizeof(sl_row *)), 0};
+    sl_rows shown = sl_room_for_rows(pool, view->rows.count);
     const char *clock = NULL;
     SL_EACH_SERIES (series, view) {
         sl_rows rows = !sl_fields_have(series->knobs, knob) ? (sl_rows){0}
                        : chart                              ? sl_view_cell(view, shown.at[0]->problem, series)
                                                             : largest_sweep(view, series);
         sl_groups values = by_number(view, rows, knob);
-        if (values.count < 2 || (chart && cJSON_GetArraySize(chart->entries) == SL_MOST_LINES))
+        if (values.count < 2 || (chart && !sl_chart_has_room(chart)))
             continue;
         if (!chart) {
             clock = sl_sweep_clock(series);
@@ -79,10 +79,7 @@ static void set_tics(sl_chart *chart, const char *axis, sl_groups values, const 
     for (size_t i = 0; i < values.count; i++)
         texts = sl_join(pool, texts, ", ", sl_quoted(pool, sl_field(pool, values.at[i].at[0], knob)));
     sl_chart_set(chart, "array %s_name[%zu] = [%s]", axis, values.count, texts);
-    sl_chart_set(chart, "%slabel = %s", axis,
-                 sl_quoted(pool, sl_same(knob, "block")  ? "threads per block"
-                                 : sl_same(knob, "grid") ? "blocks"
-                                                         : knob));
+    sl_chart_label_axis(chart, axis, knob);
 }
 
 static bool add_map(const sl_view *view, sl_chart **list, const sl_series *series) {
@@ -122,13 +119,19 @@ static bool add_map(const sl_view *view, sl_chart **list, const sl_series *serie
 void sl_add_sweep_charts(const sl_view *view, sl_chart **list) {
     sl_fields knobs = NULL;
     SL_EACH_SERIES (series, view)
-        for (sl_fields knob = series->knobs; knob && *knob; knob++)
-            if (!sl_in_list(*knob, "threads,ranks") && sl_fields_count(knobs) < MOST_CURVES)
-                knobs = sl_fields_with(view->pool, knobs, *knob);
+        knobs = sl_fields_joined(view->pool, knobs, series->knobs);
     for (; knobs && *knobs; knobs++)
-        add_curve(view, list, *knobs);
+        if (!sl_in_list(*knobs, "threads,ranks"))
+            add_curve(view, list, *knobs);
     int maps = 0;
-    SL_EACH_SERIES (series, view)
-        if (series->knobs && series->knobs[1] && maps < MOST_MAPS)
-            maps += add_map(view, list, series);
+    SL_EACH_SERIES (series, view) {
+        if (!series->ran || sl_fields_count(series->knobs) < 2)
+            continue;
+        if (maps == MOST_MAPS) {
+            sl_remark_on_last_chart(*list,
+                                    "The other variants have no heat map; results.csv has their times.");
+            break;
+        }
+        maps += add_map(view, list, series);
+    }
 }

@@ -53,7 +53,7 @@ void sl_add_published_chart(const sl_view *view, sl_chart **list) {
     SL_EACH (column, sl_get(published, "columns")) {
         SL_EACH (line, sl_get(published, "rows")) {
             const cJSON *seconds = cJSON_GetArrayItem(sl_get(line, "seconds"), number);
-            if (cJSON_IsNumber(seconds) && cJSON_GetArraySize(chart->entries) < SL_MOST_BARS)
+            if (cJSON_IsNumber(seconds) && sl_chart_has_room(chart))
                 measured |= add_figure(chart, line, column, seconds->valuedouble, our_lines);
         }
         number++;

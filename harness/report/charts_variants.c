@@ -7,28 +7,21 @@
 
 enum { MOST_SAMPLES = 60 };
 
-sl_rows sl_best_rows(const sl_view *view, size_t problem, const char *column) {
-    sl_rows rows = {sl_pool_array(view->pool, SL_MOST_BARS, sizeof(sl_row *)), 0};
-    SL_EACH_SERIES (series, view)
-        if (rows.count < SL_MOST_BARS && sl_view_best(view, problem, series, column))
-            rows.at[rows.count++] = (sl_row *)sl_view_best(view, problem, series, column);
-    return rows;
-}
-
-static const char *at_focus(const sl_view *view, const char *what) {
-    sl_pool *pool = view->pool;
+const char *sl_with_best_knobs(const sl_view *view, const char *heading) {
     sl_fields knobs = NULL;
     SL_EACH_SERIES (series, view)
         for (sl_fields knob = series->ran ? series->knobs : NULL; knob && *knob; knob++)
-            knobs = sl_fields_with(pool, knobs,
+            knobs = sl_fields_with(view->pool, knobs,
                                    sl_same(*knob, "threads") ? "thread count"
                                    : sl_same(*knob, "ranks") ? "rank count"
                                                              : *knob);
-    const char *best = NULL;
-    for (; knobs && *knobs; knobs++)
-        best = sl_join(pool, best, knobs[1] ? ", " : " and ", *knobs);
-    return sl_join(pool, sl_pool_format(pool, "%s, at %s", what, sl_problem_label(view, view->focus)),
-                   ", each variant with its best ", best);
+    return sl_join(view->pool, heading, ", each variant with its best ",
+                   sl_list(view->pool, knobs, ", ", " and "));
+}
+
+static const char *at_focus(const sl_view *view, const char *what) {
+    return sl_with_best_knobs(
+        view, sl_pool_format(view->pool, "%s, at %s", what, sl_problem_label(view, view->focus)));
 }
 
 // Times, or speed-ups if there is a base.
@@ -41,6 +34,8 @@ static void add_bars(const sl_view *view, sl_chart **list, const char *clock, co
         at_focus(view, base ? sl_pool_format(pool, "speed-up over %s by %s", base->label, label) : label),
         SL_FIELDS("value", "lo", "hi"));
     SL_EACH_ROW (row, sl_best_rows(view, view->focus, column)) {
+        if (!sl_chart_has_room(chart))
+            break;
         sl_estimate figure = sl_row_figure(row, column);
         if (base)
             figure = &view->series[row->series] == base ? sl_exactly(1) : sl_quotient(of_base, figure);
@@ -59,7 +54,7 @@ static void add_ladder(const sl_view *view, sl_chart **list, sl_rows rungs) {
                                    sl_pool_format(view->pool, "each rung's gain over the one before, at %s",
                                                   sl_problem_label(view, rungs.at[0]->problem)),
                                    SL_FIELDS("value", "lo", "hi"));
-    for (size_t i = 0; i < rungs.count; i++) {
+    for (size_t i = 0; i < rungs.count && sl_chart_has_room(chart); i++) {
         sl_estimate time = sl_row_figure(rungs.at[i], "compute_s");
         sl_chart_entry(chart, sl_variant_label(view, rungs.at[i]->variant),
                        view->series[rungs.at[i]->series].style, 1);
@@ -75,7 +70,12 @@ sl_chart *sl_add_parts_chart(const sl_view *view, sl_chart **list, const char *n
     sl_chart *chart =
         sl_chart_new(list, view, name, "parts", heading,
                      SL_FIELDS("setup", "upload", "compute", "communication", "download", "total"));
+    bool only_mpi = true;
     SL_EACH_ROW (row, rows) {
+        if (!sl_chart_has_room(chart))
+            break;
+        only_mpi =
+            only_mpi && (sl_same(sl_text(row->fields, "backend"), "mpi") || !sl_get(row->cells, "upload_s"));
         const sl_series *series = &view->series[row->series];
         sl_chart_entry(chart, names ? *names++ : series->label, series->style, series->dash);
         // The ranks' exchanges lie within the compute time.
@@ -85,8 +85,12 @@ sl_chart *sl_add_parts_chart(const sl_view *view, sl_chart **list, const char *n
                   sl_number(row->cells, "compute_s") - exchanges, exchanges,
                   sl_number_or(row->cells, "download_s", 0), sl_number(row->cells, "total_s"));
     }
-    chart->caption = "Shares of the parts' sum, with the total time at the right. For MPI, upload and "
-                     "download are the scatter and the gather.";
+    if (only_mpi)
+        sl_chart_set(chart,
+                     "array part[5] = [\"set-up\", \"scatter\", \"compute\", \"communication\", \"gather\"]");
+    chart->caption = sl_join(view->pool, "Shares of the parts' sum, with the total time at the right.", " ",
+                             only_mpi ? "Communication is what the ranks exchange while they compute."
+                                      : "For MPI, upload and download are the scatter and the gather.");
     return chart;
 }
 
@@ -95,6 +99,8 @@ static void add_spread(const sl_view *view, sl_chart **list, sl_rows rows) {
         sl_chart_new(list, view, "spread", "spread", at_focus(view, "the spread of the samples"),
                      SL_FIELDS("round", "seconds", "median"));
     SL_EACH_ROW (row, rows) {
+        if (!sl_chart_has_room(chart))
+            break;
         sl_chart_series(chart, &view->series[row->series]);
         sl_samples samples = sl_result_samples(row->result, "compute");
         size_t stride = samples.count / MOST_SAMPLES + 1;

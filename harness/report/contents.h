@@ -15,6 +15,7 @@ struct sl_report {
     sl_table *tables;
     sl_chart *charts; // once it is written
     cJSON *notices;   // on what could not be drawn
+    bool without_chart_files;
 };
 
 bool sl_write_page(const sl_report *report, const char *folder, sl_error *error);

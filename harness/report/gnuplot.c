@@ -80,11 +80,12 @@ static void put_settings(FILE *file, const sl_chart *chart) {
     fputc('\n', file);
 }
 
+// Either folder may be NULL.
 static bool put_both(const sl_chart *chart, const char *folder, const char *scratch, const char *ending,
                      const char *text, sl_error *error) {
     sl_pool *pool = chart->view->pool;
-    return sl_folder_put(folder, sl_pool_format(pool, "charts/%s.%s", chart->name, ending), text,
-                         strlen(text), error) &&
+    return (!folder || sl_folder_put(folder, sl_pool_format(pool, "charts/%s.%s", chart->name, ending), text,
+                                     strlen(text), error)) &&
            (!scratch || sl_write_file(sl_pool_format(pool, "%s/%s.%s", scratch, chart->name, ending), text,
                                       strlen(text), error));
 }
@@ -152,7 +153,8 @@ static bool finish(drawing *each, const char *folder, const char *scratch, cJSON
         size_t length;
         const char *name = sl_pool_format(pool, "%s.%s", chart->name, *ending);
         const char *bytes = read_in(pool, scratch, name, &length, &(sl_error){0});
-        if (bytes && !sl_folder_put(folder, sl_pool_format(pool, "charts/%s", name), bytes, length, error))
+        if (bytes && folder &&
+            !sl_folder_put(folder, sl_pool_format(pool, "charts/%s", name), bytes, length, error))
             return false;
         chart->svg = bytes;
     }
@@ -175,7 +177,8 @@ static bool keeps_users_script(sl_chart *chart, const char *folder, cJSON *notic
     return true;
 }
 
-bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, cJSON *notices, sl_error *error) {
+bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, bool keep_files, cJSON *notices,
+                     sl_error *error) {
     SL_AUTO char *found = charts && draw ? sl_find_program("gnuplot") : NULL;
     SL_AUTO char *gnuplot = found ? realpath(found, NULL) : NULL;
     if (charts && draw && !gnuplot)
@@ -183,6 +186,7 @@ bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, cJSON *not
                              "conda install gnuplot), then run `speedlab report` on the folder");
     // gnuplot draws elsewhere, so that a failure leaves no half-written picture and harms no earlier one.
     SL_AUTO char *scratch = gnuplot ? sl_path_from(folder, ".drawing") : NULL;
+    const char *kept_in = keep_files ? folder : NULL;
     bool well = !scratch || sl_make_folders(scratch, error);
     size_t count = 0, started = 0, finished = 0, cores = (size_t)sl_usable_cores();
     for (const sl_chart *chart = charts; chart; chart = chart->next)
@@ -190,14 +194,14 @@ bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, cJSON *not
     SL_AUTO drawing *drawings = sl_allocate(count, sizeof *drawings);
     for (sl_chart *chart = charts; chart && well; chart = chart->next) {
         bool ours = !keeps_users_script(chart, folder, notices);
-        well = write_sources(chart, folder, scratch, ours, error);
+        well = write_sources(chart, kept_in, scratch, ours, error);
         drawings[started++] = (drawing){
             chart, well && ours && scratch && !sl_interrupted(NULL) ? start(gnuplot, chart, scratch) : 0};
         if (started - finished > cores)
-            well = finish(&drawings[finished++], folder, scratch, notices, error) && well;
+            well = finish(&drawings[finished++], kept_in, scratch, notices, error) && well;
     }
     while (finished < started)
-        well = finish(&drawings[finished++], folder, scratch, notices, error) && well;
+        well = finish(&drawings[finished++], kept_in, scratch, notices, error) && well;
     if (scratch)
         sl_remove_tree(scratch);
     return well;

@@ -4,16 +4,15 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_HOSTS_NAMED = 8 };
+
 static const char *devices_of(sl_pool *pool, const sl_run *run) {
     sl_fields names = NULL;
     SL_EACH (backend, sl_get(run->head, "backends"))
         SL_EACH (device, sl_get(backend, "devices"))
             if (!sl_same(sl_text(device, "type"), "CPU")) // OpenCL's name for the host's own processor
                 names = sl_fields_with(pool, names, sl_text_or(device, "name", ""));
-    const char *text = "";
-    for (; names && *names; names++)
-        text = sl_join(pool, text, ", ", *names);
-    return text;
+    return sl_list(pool, names, ", ", ", ");
 }
 
 const char *sl_hardware(sl_pool *pool, const sl_run *run) {
@@ -44,6 +43,47 @@ static const char *libraries_of(sl_pool *pool, const sl_run *run) {
     return text && *text ? sl_pool_format(pool, " Libraries: %s.", text) : "";
 }
 
+// "on 2 hosts (node1, node2)"; NULL if the case's record does not say.
+static const char *hosts_of(sl_pool *pool, const sl_row *row) {
+    const cJSON *hosts = sl_get(sl_first(row->result->lines), "hosts");
+    int count = cJSON_IsObject(hosts) ? cJSON_GetArraySize(hosts) : 0;
+    if (!count)
+        return NULL;
+    sl_fields names = NULL;
+    SL_EACH (host, hosts)
+        if (sl_fields_count(names) < MOST_HOSTS_NAMED)
+            names = sl_fields_with(pool, names, host->string);
+    if (count > MOST_HOSTS_NAMED)
+        names = sl_fields_with(pool, names, sl_pool_format(pool, "%d more", count - MOST_HOSTS_NAMED));
+    return sl_pool_format(pool, "on %d host%s (%s)", count, count == 1 ? "" : "s",
+                          sl_list(pool, names, ", ", " and "));
+}
+
+// A sweep of ranks may cross the network only at its upper end.
+static const char *placement_of(const sl_view *view, const sl_run *run) {
+    sl_pool *pool = view->pool;
+    cJSON *counts = sl_pool_json(pool, cJSON_CreateObject());
+    bool several = false;
+    SL_EACH_ROW (row, view->rows)
+        if (row->run == run && row->ok && hosts_of(pool, row)) {
+            sl_add_once(sl_array_at(counts, hosts_of(pool, row)), sl_field(pool, row, "ranks"));
+            several = several || sl_get(sl_first(row->result->lines), "hosts")->child->next;
+        }
+    sl_fields places = NULL;
+    SL_EACH (place, counts) {
+        const char *ranks = sl_list(pool, sl_texts_of(pool, place), ", ", " or ");
+        places = sl_fields_with(pool, places,
+                                counts->child->next ? sl_pool_format(pool, "%s with %s rank%s", place->string,
+                                                                     ranks, sl_same(ranks, "1") ? "" : "s")
+                                                    : place->string);
+    }
+    return places
+               ? sl_pool_format(
+                     pool, " MPI ran %s%s.", sl_list(pool, places, ", ", ", and "),
+                     several ? "; the hardware above is that of the host that speedlab was started on" : "")
+               : "";
+}
+
 static sl_word span_of(const sl_view *view, const sl_run *run, const char *column) {
     double least = NAN, most = NAN;
     SL_EACH_ROW (row, view->rows)
@@ -52,8 +92,8 @@ static sl_word span_of(const sl_view *view, const sl_run *run, const char *colum
             most = fmax(most, sl_number(row->cells, column));
         }
     return isnan(least)    ? (sl_word){""}
-           : least == most ? sl_word_of("%g", least)
-                           : sl_word_of("%g to %g", least, most);
+           : least == most ? sl_word_of("%.0f", least)
+                           : sl_word_of("%.0f to %.0f", least, most);
 }
 
 const char *sl_method(const sl_view *view, const sl_run *run) {
@@ -72,7 +112,7 @@ const char *sl_method(const sl_view *view, const sl_run *run) {
         text = sl_pool_format(
             pool, "%s GPU code was compiled with CUDA %s and timed by CUDA events, on a driver for CUDA %s.",
             text, sl_text_or(cuda, "toolkit", ""), sl_text_or(cuda, "driver", ""));
-    text = sl_join(pool, text, "", libraries_of(pool, run));
+    text = sl_pool_format(pool, "%s%s%s", text, libraries_of(pool, run), placement_of(view, run));
     sl_word rounds = span_of(view, run, "rounds"), samples = span_of(view, run, "samples");
     if (!*rounds.text)
         return text;

@@ -54,19 +54,21 @@ static void put_table(FILE *file, const sl_table *table, const char *base) {
     sl_table_html(file, table);
 }
 
-static void put_charts(FILE *file, const sl_chart *chart, const char *base, int most) {
-    fputs("<div class=charts>\n", file);
-    for (; chart; chart = chart->next) {
-        if (!chart->svg || sl_same(chart->kind, "table") || most-- <= 0)
+static void put_charts(FILE *file, const char *heading, const sl_chart *chart, const char *base, int most) {
+    int shown = 0;
+    for (; chart && shown < most; chart = chart->next) {
+        if (!chart->svg || sl_same(chart->kind, "table"))
             continue;
+        if (shown++ == 0)
+            fprintf(file, "%s<div class=charts>\n", heading);
         fputs("<figure>", file);
         sl_embed_svg(file, chart->svg, chart->heading);
         sl_html(file, "<figcaption>%s", chart->caption);
-        for (sl_fields ending = SL_FIELDS("svg", "png", "pdf", "csv", "gp"); *ending; ending++)
+        for (sl_fields ending = chart->endings; ending && *ending; ending++)
             sl_html(file, " <a href=\"%scharts/%s.%s\">%s</a>", base, chart->name, *ending, *ending);
         fputs("</figcaption></figure>\n", file);
     }
-    fputs("</div>\n", file);
+    fputs(shown ? "</div>\n" : "", file);
 }
 
 static void put_warnings(FILE *file, const sl_report *report) {
@@ -74,8 +76,7 @@ static void put_warnings(FILE *file, const sl_report *report) {
     SL_AUTO_JSON cJSON *warnings = sl_json_copy(report->notices);
     for (size_t run = 0; run < view->run_count; run++)
         SL_EACH (warning, sl_get(view->runs[run]->head, "warnings"))
-            sl_add_once(warnings, sl_join(view->pool, view->run_count > 1 ? view->run_labels[run] : NULL,
-                                          ": ", warning->valuestring));
+            sl_add_once(warnings, sl_join(view->pool, view->run_labels[run], ": ", warning->valuestring));
     if (!sl_first(warnings))
         return;
     fputs("<h2>Warnings</h2>\n", file);
@@ -86,8 +87,7 @@ static void put_method(FILE *file, const sl_view *view) {
     fputs("<h2>Machine and method</h2>\n", file);
     for (size_t run = 0; run < view->run_count; run++)
         sl_html(file, "<p class=method>%s</p>\n",
-                sl_join(view->pool, view->run_count > 1 ? view->run_labels[run] : NULL, ": ",
-                        sl_method(view, view->runs[run])));
+                sl_join(view->pool, view->run_labels[run], ": ", sl_method(view, view->runs[run])));
     fputs("<dl>\n", file);
     sl_groups variants = sl_group_by(view->pool, view->rows, SL_FIELDS("@variant"));
     for (size_t i = 0; i < variants.count; i++) {
@@ -102,9 +102,9 @@ static void put_method(FILE *file, const sl_view *view) {
 static const char *machines_of(const sl_view *view) {
     const char *text = "";
     for (size_t run = 0; run < view->run_count; run++)
-        text = sl_join(view->pool, text, "; ",
-                       sl_join(view->pool, view->run_count > 1 ? view->run_labels[run] : NULL, ": ",
-                               sl_hardware(view->pool, view->runs[run])));
+        text = sl_join(
+            view->pool, text, "; ",
+            sl_join(view->pool, view->run_labels[run], ": ", sl_hardware(view->pool, view->runs[run])));
     return text;
 }
 
@@ -130,10 +130,7 @@ bool sl_write_page(const sl_report *report, const char *folder, sl_error *error)
     fputs("<h2>Tables</h2>\n", file);
     for (const sl_table *table = report->tables; table; table = table->next)
         put_table(file, table, "");
-    if (report->charts) {
-        fputs("<h2>Charts</h2>\n", file);
-        put_charts(file, report->charts, "", INT32_MAX);
-    }
+    put_charts(file, "<h2>Charts</h2>\n", report->charts, "", INT32_MAX);
     sl_embed_pictures(file, view);
     put_warnings(file, report);
     put_method(file, view);
@@ -166,7 +163,7 @@ void sl_index_add(cJSON *parts, const sl_report *report, const char *subfolder) 
             view->title, base);
     put_opening(file, report);
     put_table(file, report->tables, base);
-    put_charts(file, report->charts, base, 2);
+    put_charts(file, "", report->charts, base, 2);
     fclose(file);
     file = sl_must(open_memstream(&entry, &length));
     sl_html(file, "<li><a href=\"#%s\">%s</a> ", anchor, view->title);

@@ -1,7 +1,8 @@
 // Finds the cases that stand for a paper's figures.
 #include "report/published.h"
 
-#include "report/words.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "spec/selectors.h"
 
 const cJSON *sl_pattern_with(sl_pool *pool, const cJSON *pattern, const cJSON *more) {
@@ -18,10 +19,9 @@ const char *sl_pattern_measure(const sl_view *view, const cJSON *pattern) {
 }
 
 static bool same_value(const cJSON *a, const cJSON *b) {
-    sl_pool pool = {0};
-    bool same = sl_same_name(sl_pool_keep(&pool, sl_json_plain(a)), sl_pool_keep(&pool, sl_json_plain(b)));
-    sl_pool_free(&pool);
-    return same;
+    SL_AUTO char *first = sl_json_plain(a);
+    SL_AUTO char *second = sl_json_plain(b);
+    return sl_same_name(first, second);
 }
 
 // A setting that a variant does not have, such as a CPU's transfer, does not count against it.
@@ -49,7 +49,7 @@ void sl_leave_out(cJSON *plan, const char *list, const char *reason) {
 }
 
 const sl_row *sl_find_case(const sl_view *view, const cJSON *pattern) {
-    sl_rows found = {sl_pool_array(view->pool, view->rows.count, sizeof(sl_row *)), 0};
+    sl_rows found = sl_room_for_rows(view->pool, view->rows.count);
     const char *transfer = sl_get(pattern, "transfer") ? NULL : sl_text(pattern, "@transfer");
     SL_EACH_ROW (row, view->rows) {
         bool other_line = transfer && sl_fields_have(view->series[row->series].modes, "transfer") &&
@@ -79,7 +79,7 @@ const cJSON *sl_our_lines(const sl_view *view) {
                 sl_fields_have(series->modes, "transfer"))
                 transfers = sl_fields_with(view->pool, transfers,
                                            sl_field(view->pool, series->rows.at[0], "transfer"));
-        const char *label = view->run_count > 1 ? view->run_labels[run] : NULL;
+        const char *label = view->run_labels[run];
         do {
             cJSON *line = cJSON_CreateObject();
             cJSON_AddItemToArray(lines, line);

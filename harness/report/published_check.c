@@ -5,24 +5,32 @@
 #include "base/memory.h"
 #include "spec/selectors.h"
 #include "spec/spec.h"
+#include "spec/values.h"
 
 #include <string.h>
 
 typedef bool checker(const cJSON *value, const cJSON *plan, sl_error *error);
 
+// Also gives each key its usual letter case.
 static bool check_keys(const cJSON *object, const char *known, sl_error *error) {
     if (!cJSON_IsObject(object))
         return sl_bad_input(error, "must be an object in braces, with keys among %s", known);
     SL_EACH (member, object) {
         SL_AUTO char *names = sl_copy(known);
         sl_suggestion suggestion = {.typed = member->string};
-        for (char *rest = names; rest;)
-            sl_suggest(&suggestion, strsep(&rest, ","));
+        for (char *rest = names; rest && !sl_same(suggestion.best, member->string);) {
+            const char *name = strsep(&rest, ",");
+            sl_suggest(&suggestion, name);
+            suggestion.best = sl_same(name, member->string) ? name : suggestion.best;
+        }
         if (!suggestion.best)
             return sl_bad_input(error, "unknown key \"%s\"; there are %s", member->string, known);
-        if (!sl_same(suggestion.best, member->string))
+        if (!sl_same_name(suggestion.best, member->string))
             return sl_bad_input(error, "unknown key \"%s\"; did you mean \"%s\"?", member->string,
                                 suggestion.best);
+        memcpy(member->string, suggestion.best, strlen(member->string));
+        if (sl_get(object, member->string) != member)
+            return sl_bad_input(error, "has \"%s\" twice; keep one", member->string);
     }
     return true;
 }
@@ -81,6 +89,35 @@ static bool check_variant(const cJSON *value, const cJSON *plan, sl_error *error
            sl_check_selector(value->valuestring, sl_get(sl_get(plan, "algorithm"), "variants"), error);
 }
 
+// The key that a spec gives this field of a case under; its name is NULL for a define.
+static sl_key key_of_field(const char *field, const cJSON *plan) {
+    SL_EACH (param, sl_get(sl_get(plan, "algorithm"), "params"))
+        if (sl_same(sl_text(param, "name"), field))
+            return sl_key_of_param(param);
+    for (const sl_key *key = sl_keys; key->name; key++)
+        if (key->kind != SL_KEY_FILES && sl_in_list(field, key->axis    ? key->axis
+                                                           : key->alias ? key->alias
+                                                                        : key->name))
+            return *key;
+    return (sl_key){0};
+}
+
+// Cases hold "512 x 256" as "512x256", and "400 MB" as a number; so must a pattern, to match them.
+static bool parse_field(cJSON *pattern, const char *field, const cJSON *plan, sl_error *error) {
+    const cJSON *typed = sl_get(pattern, field);
+    if (cJSON_IsArray(typed) || cJSON_IsObject(typed))
+        return sl_bad_input(error, "must be a single value");
+    sl_key key = key_of_field(field, plan);
+    key.list = false;
+    // A number stays as it is, so that a table can have a line for a setting that no case could.
+    if (!key.name || !cJSON_IsString(typed))
+        return true;
+    cJSON *value = sl_parse_value(&key, typed, error);
+    if (value)
+        sl_set(pattern, field, value);
+    return value != NULL;
+}
+
 static bool check_pattern(const cJSON *pattern, const cJSON *plan, sl_error *error) {
     SL_AUTO char *some = with_names(
         "label,seconds,measure,variant,size,input,seed,cache,block,grid,tile,threads,ranks,cpu_share,"
@@ -89,9 +126,11 @@ static bool check_pattern(const cJSON *pattern, const cJSON *plan, sl_error *err
     SL_AUTO char *known = with_names(some, sl_get(sl_get(plan, "spec"), "defines"));
     if (!check_keys(pattern, known, error))
         return false;
-    SL_EACH (member, pattern)
-        if (!sl_in_list(member->string, "label,seconds") && (cJSON_IsArray(member) || cJSON_IsObject(member)))
-            return sl_bad_input(error, "%s: must be a single value", member->string);
+    SL_AUTO_JSON cJSON *typed = sl_json_copy(pattern);
+    SL_EACH (member, typed)
+        if (!sl_in_list(member->string, "label,seconds") &&
+            !parse_field((cJSON *)pattern, member->string, plan, error))
+            return sl_error_within(error, "%s", member->string);
     return check_one(pattern, "variant", check_variant, plan, error) &&
            check_one(pattern, "measure", check_measure, plan, error);
 }
@@ -106,9 +145,11 @@ static bool check_column(const cJSON *column, const cJSON *plan, sl_error *error
 }
 
 static bool check_line(const cJSON *line, const cJSON *plan, sl_error *error) {
+    if (!check_pattern(line, plan, error))
+        return false;
     int columns = cJSON_GetArraySize(sl_get(sl_get(sl_get(plan, "spec"), "published"), "columns"));
     int figures = cJSON_GetArraySize(sl_get(line, "seconds"));
-    return check_pattern(line, plan, error) && check_each(line, "seconds", check_seconds, plan, error) &&
+    return check_each(line, "seconds", check_seconds, plan, error) &&
            (figures == columns ||
             sl_bad_input(error,
                          "\"seconds\" has %d figures for %d columns; write null where the paper has none",
@@ -119,11 +160,15 @@ static bool check_test(const cJSON *test, const cJSON *plan, sl_error *error) {
     if (!check_keys(test, "ratio,over,value,at,above,below,measure", error))
         return false;
     if (cJSON_GetArraySize(sl_get(test, "ratio")) != (sl_get(test, "value") ? 0 : 2) ||
-        (sl_get(test, "over") && cJSON_GetArraySize(sl_get(test, "over")) != 2))
-        return sl_bad_input(error, "needs either a \"value\" or a \"ratio\" of two, such as "
-                                   "[\"serial/naive\", \"cuda/naive\"]; \"over\" also takes two");
+        (sl_get(test, "over") && (sl_get(test, "value") || cJSON_GetArraySize(sl_get(test, "over")) != 2)))
+        return sl_bad_input(
+            error, "needs either a \"value\" or a \"ratio\" of two, such as "
+                   "[\"serial/naive\", \"cuda/naive\"]; \"over\" goes with a ratio, and also takes two");
     if (!sl_get(test, "above") && !sl_get(test, "below"))
         return sl_bad_input(error, "needs \"above\", \"below\" or both");
+    if (sl_number(test, "above") >= sl_number(test, "below"))
+        return sl_bad_input(error, "nothing is both above %g and below %g; swap them",
+                            sl_number(test, "above"), sl_number(test, "below"));
     return check_each(test, "ratio", check_subject, plan, error) &&
            check_each(test, "over", check_subject, plan, error) &&
            check_one(test, "value", check_subject, plan, error) &&

@@ -32,8 +32,13 @@ sl_report *sl_report_new(const sl_run *const *runs, size_t count, const cJSON *s
     sl_add_published_table(view, &report->tables);
     sl_add_time_tables(view, &report->tables);
     sl_add_sweep_tables(view, &report->tables);
+    sl_add_weak_scaling_tables(view, &report->tables);
     sl_add_detail_tables(view, &report->tables);
     return report;
+}
+
+void sl_report_omit_chart_files(sl_report *report) {
+    report->without_chart_files = true;
 }
 
 void sl_report_free(sl_report *report) {
@@ -92,6 +97,7 @@ static void remove_stale(sl_pool *pool, const char *folder, const char *subfolde
             !sl_folder_is_users(folder, sl_pool_format(pool, "%s/%s.gp", subfolder, stem)))
             unlink(sl_pool_format(pool, "%s/%s", folder, name));
     }
+    rmdir(sl_pool_format(pool, "%s/%s", folder, subfolder)); // only if that left it empty
 }
 
 bool sl_report_write(sl_report *report, const char *folder, sl_error *error) {
@@ -105,12 +111,17 @@ bool sl_report_write(sl_report *report, const char *folder, sl_error *error) {
     }
     make_charts(report);
     if ((report->findings && !write_findings(report, folder, error)) ||
-        !sl_write_charts(report->charts, folder, !sl_interrupted(NULL), report->notices, error))
+        !sl_write_charts(report->charts, folder, !sl_interrupted(NULL), !report->without_chart_files,
+                         report->notices, error))
         return false;
-    for (const sl_chart *chart = report->charts; chart; chart = chart->next)
+    for (const sl_chart *chart = report->charts; chart && !report->without_chart_files; chart = chart->next)
         charts = sl_fields_with(pool, charts, chart->name);
     remove_stale(pool, folder, "tables", tables);
     remove_stale(pool, folder, "charts", charts);
+    for (sl_chart *chart = report->charts; chart; chart = chart->next)
+        for (sl_fields ending = SL_FIELDS("svg", "png", "pdf", "csv", "gp"); *ending; ending++)
+            if (sl_exists(sl_pool_format(pool, "%s/charts/%s.%s", folder, chart->name, *ending)))
+                chart->endings = sl_fields_with(pool, chart->endings, *ending);
     return sl_write_page(report, folder, error);
 }
 
@@ -148,7 +159,7 @@ void sl_report_print_paths(const sl_report *report, const char *folder, bool bri
     sl_pool *pool = report->view->pool;
     const char *charts = "";
     for (const sl_chart *chart = report->charts; chart; chart = chart->next)
-        charts = sl_join(pool, charts, ", ", chart->svg ? chart->name : NULL);
+        charts = sl_join(pool, charts, ", ", chart->svg && chart->endings ? chart->name : NULL);
     printf(briefly ? "\n" : "Tables: %s/tables/ (.md, .tex)\n", folder);
     if (*charts && !briefly)
         sl_print_wrapped(

@@ -12,6 +12,8 @@ bool sl_report_check(cJSON *plan, sl_error *error);
 // The runs must outlive the report. `spec` gives its look; NULL stands for the first run's.
 sl_report *sl_report_new(const sl_run *const *runs, size_t count, const cJSON *spec);
 void sl_report_free(sl_report *report); // takes NULL
+// Its charts will be within its page alone.
+void sl_report_omit_chart_files(sl_report *report);
 
 // Writes tables/, charts/ and index.html into a folder that the caller has locked. After an interrupt, the
 // charts are not drawn.

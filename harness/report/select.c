@@ -41,6 +41,27 @@ sl_fields sl_fields_with(sl_pool *pool, sl_fields fields, const char *name) {
     return more;
 }
 
+sl_fields sl_fields_joined(sl_pool *pool, sl_fields fields, sl_fields more) {
+    for (; more && *more; more++)
+        fields = sl_fields_with(pool, fields, *more);
+    return fields;
+}
+
+const char *sl_list(sl_pool *pool, sl_fields names, const char *between, const char *last) {
+    char *text = sl_copy("");
+    for (sl_fields name = names; name && *name; name++)
+        sl_append(&text, "%s%s", name == names ? "" : name[1] ? between : last, *name);
+    return sl_pool_keep(pool, text);
+}
+
+sl_fields sl_texts_of(sl_pool *pool, const cJSON *array) {
+    const char **texts = sl_pool_array(pool, (size_t)cJSON_GetArraySize(array) + 1, sizeof *texts),
+               **end = texts;
+    SL_EACH (item, array)
+        *end++ = item->valuestring;
+    return texts;
+}
+
 const char *sl_field(sl_pool *pool, const sl_row *row, const char *name) {
     const cJSON *value = sl_get(row->fields, name);
     return !value                  ? ""
@@ -87,15 +108,8 @@ sl_estimate sl_row_figure(const sl_row *row, const char *column) {
                          sl_number(cells, sl_word_of("%.*s_hi_s", stem, column).text)};
 }
 
-double sl_row_work(const sl_row *row) {
-    const cJSON *plan = sl_get(row->result->entry, "plan");
-    double flops = sl_number_or(plan, "flops", 0);
-    return flops > 0 ? flops : sl_number_or(plan, "bytes", 0);
-}
-
 bool sl_is_larger(const sl_row *a, const sl_row *b) {
-    return sl_row_work(a) != sl_row_work(b) ? sl_row_work(a) > sl_row_work(b)
-                                            : sl_field_number(a, "size") > sl_field_number(b, "size");
+    return a->work != b->work ? a->work > b->work : sl_field_number(a, "size") > sl_field_number(b, "size");
 }
 
 double sl_row_share(const sl_row *row) {
@@ -104,15 +118,19 @@ double sl_row_share(const sl_row *row) {
 
 const char *sl_row_crowding(sl_pool *pool, const sl_row *row) {
     double cores = sl_number(sl_get(row->run->head, "machine"), "usable_cores");
-    bool on_this_host = !sl_get(sl_get(row->run->head, "spec"), "hostfile");
-    return on_this_host && sl_row_workers(row) > cores
-               ? sl_pool_format(pool, "its %g threads or ranks share %g core%s", sl_row_workers(row), cores,
-                                cores == 1 ? "" : "s")
-               : NULL;
+    if (sl_get(row->fields, "ranks")) // they may be on several hosts
+        cores = sl_number_or(sl_get(row->run->head, "hosts"), "cores", cores);
+    return sl_row_workers(row) > cores ? sl_pool_format(pool, "its %g threads or ranks share %g core%s",
+                                                        sl_row_workers(row), cores, cores == 1 ? "" : "s")
+                                       : NULL;
 }
 
 double sl_row_workers(const sl_row *row) {
     return sl_number_or(row->fields, "threads", 1) * sl_number_or(row->fields, "ranks", 1);
+}
+
+sl_rows sl_room_for_rows(sl_pool *pool, size_t count) {
+    return (sl_rows){sl_pool_array(pool, count, sizeof(sl_row *)), 0};
 }
 
 sl_groups sl_group_by(sl_pool *pool, sl_rows rows, sl_fields fields) {
@@ -143,6 +161,14 @@ sl_groups sl_group_by(sl_pool *pool, sl_rows rows, sl_fields fields) {
     return groups;
 }
 
+sl_fields sl_varying(sl_pool *pool, sl_rows rows, sl_fields fields) {
+    sl_fields varying = NULL;
+    for (; fields && *fields; fields++)
+        if (sl_group_by(pool, rows, SL_FIELDS(*fields)).count > 1)
+            varying = sl_fields_with(pool, varying, *fields);
+    return varying;
+}
+
 static int by_field(const void *left, const void *right, void *field) {
     const sl_rows *a = left, *b = right;
     double x = sl_field_number(a->at[0], field), y = sl_field_number(b->at[0], field);
@@ -154,7 +180,7 @@ void sl_sort_groups(sl_groups groups, const char *field) {
 }
 
 sl_rows sl_ok_rows(sl_pool *pool, sl_rows rows) {
-    sl_rows ok = {sl_pool_array(pool, rows.count, sizeof(sl_row *)), 0};
+    sl_rows ok = sl_room_for_rows(pool, rows.count);
     SL_EACH_ROW (row, rows)
         if (row->ok)
             ok.at[ok.count++] = row;

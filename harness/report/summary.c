@@ -1,7 +1,7 @@
 // The sentences that a report opens with.
 #include "report/prose.h"
 
-#include "report/charts.h"
+#include "report/scaling.h"
 #include "report/tables.h"
 #include "report/words.h"
 
@@ -9,7 +9,7 @@ enum { MOST_SWEEPS_TOLD = 3 };
 
 static const char *label_of(const sl_view *view, const sl_row *row) {
     const sl_series *series = &view->series[row->series];
-    return sl_join(view->pool, series->label, " with ", sl_show_fields(view->pool, row, series->knobs));
+    return sl_join(view->pool, series->label, " with ", sl_show_fields(view->pool, row, series->told));
 }
 
 static const char *tell_winner(const sl_view *view, size_t problem, const char *column) {
@@ -17,8 +17,7 @@ static const char *tell_winner(const sl_view *view, size_t problem, const char *
     sl_rows rows = sl_best_rows(view, problem, column);
     const sl_row *best = sl_fastest(view->problems.at[problem], column);
     const sl_row *base = sl_view_best(view, problem, view->baseline, column);
-    const char *figures = sl_pool_format(pool, "%s", sl_show_time(sl_row_figure(best, column)).text),
-               *ties = "";
+    const char *figures = sl_pool_format(pool, "%s", sl_show_time(sl_row_figure(best, column)).text);
     if (rows.count == 1)
         return sl_pool_format(pool, "%s takes %s", label_of(view, best), figures);
     if (base && base != best && !sl_tied(base, best, column))
@@ -26,15 +25,16 @@ static const char *tell_winner(const sl_view *view, size_t problem, const char *
             pool, "%s, %s as fast as %s", figures,
             sl_show_ratio(sl_quotient(sl_row_figure(base, column), sl_row_figure(best, column))).text,
             view->baseline->label);
+    sl_fields ties = NULL;
     SL_EACH_ROW (row, rows)
         if (row != best && sl_tied(row, best, column))
-            ties = sl_join(pool, ties, " and ", view->series[row->series].label);
+            ties = sl_fields_with(pool, ties, view->series[row->series].label);
     return sl_join(pool, sl_pool_format(pool, "%s is fastest (%s)", label_of(view, best), figures),
-                   ", tied with ", ties);
+                   ", tied with ", sl_list(pool, ties, ", ", " and "));
 }
 
 static const sl_row *fastest_on(const sl_view *view, sl_rows rows, const char *backends) {
-    sl_rows some = {sl_pool_array(view->pool, rows.count, sizeof(sl_row *)), 0};
+    sl_rows some = sl_room_for_rows(view->pool, rows.count);
     SL_EACH_ROW (row, rows)
         if (row->ok && sl_in_list(sl_text_or(row->fields, "backend", ""), backends))
             some.at[some.count++] = row;
@@ -98,6 +98,20 @@ static void add_sweeps(const sl_view *view, cJSON *sentences) {
     }
 }
 
+static void add_weak_scaling(const sl_view *view, cJSON *sentences, const char *field) {
+    sl_curves curves = sl_weak_scaling(view, field);
+    for (size_t i = 0; i < curves.count && i < MOST_SWEEPS_TOLD; i++) {
+        const sl_row *first = curves.at[i].rows.at[0],
+                     *last = curves.at[i].rows.at[curves.at[i].rows.count - 1];
+        sl_add_once(
+            sentences,
+            sl_pool_format(
+                view->pool, "As the problem grows with the %s, %s keeps an efficiency of %s from %s to %s.",
+                field, curves.at[i].label, sl_show_share(sl_scaling_gain(first, last, "total_s").value).text,
+                sl_field(view->pool, first, field), sl_show_fields(view->pool, last, SL_FIELDS(field))));
+    }
+}
+
 static void add_limit(const sl_view *view, cJSON *sentences) {
     const sl_row *best = sl_fastest(view->problems.at[view->focus], "compute_s");
     const char *limit = sl_text(best->cells, "limit"), *label = view->series[best->series].label;
@@ -137,17 +151,19 @@ const cJSON *sl_summary(const sl_view *view) {
     SL_EACH_ROW (row, view->rows)
         bad += !sl_in_list(sl_text_or(row->cells, "status", ""), "ok,skipped");
     if (view->baseline) {
-        sl_add_once(sentences,
-                    sl_pool_format(pool, "At %s, by total time, %s.", sl_problem_label(view, view->focus),
-                                   tell_winner(view, view->focus, "total_s")));
-        if (view->copies)
-            sl_add_once(sentences, sl_pool_format(pool, "With the data in place, %s.",
-                                                  tell_winner(view, view->focus, "compute_s")));
+        const char *by_total = tell_winner(view, view->focus, "total_s"),
+                   *in_place = tell_winner(view, view->focus, "compute_s");
+        sl_add_once(sentences, sl_pool_format(pool, "At %s, by total time, %s.",
+                                              sl_problem_label(view, view->focus), by_total));
+        if (view->copies && !sl_same(in_place, by_total))
+            sl_add_once(sentences, sl_pool_format(pool, "With the data in place, %s.", in_place));
         add_limit(view, sentences);
         add_largest(view, sentences);
         if (view->run_count == 1)
             add_overtaking(view, sentences);
         add_sweeps(view, sentences);
+        add_weak_scaling(view, sentences, "threads");
+        add_weak_scaling(view, sentences, "ranks");
     } else {
         sl_add_once(sentences, "No case has a time; the tables' footnotes say why.");
     }

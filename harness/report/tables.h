@@ -6,6 +6,7 @@
 
 void sl_add_time_tables(const sl_view *view, sl_table **list);
 void sl_add_sweep_tables(const sl_view *view, sl_table **list);
+void sl_add_weak_scaling_tables(const sl_view *view, sl_table **list);
 void sl_add_detail_tables(const sl_view *view, sl_table **list);
 void sl_add_published_table(const sl_view *view, sl_table **list);
 

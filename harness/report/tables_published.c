@@ -51,10 +51,10 @@ static void add_their_line(sl_table *table, const cJSON *line, sl_fields heading
 static const char *caveat_of(const sl_view *view, const sl_row *row, const cJSON *pattern) {
     if (!row)
         return NULL;
-    sl_fields open = NULL;
-    for (sl_fields key = view->keys; *key; key++)
-        if (!sl_get(pattern, *key) && sl_group_by(view->pool, view->rows, SL_FIELDS(*key)).count > 1)
-            open = sl_fields_with(view->pool, open, *key);
+    sl_fields open = view->keys;
+    SL_EACH (field, pattern)
+        open = sl_fields_without(view->pool, open, field->string);
+    open = sl_varying(view->pool, view->rows, open);
     return sl_join(view->pool, sl_row_crowding(view->pool, row), "; ",
                    open ? sl_pool_format(view->pool, "with %s", sl_show_fields(view->pool, row, open))
                         : NULL);

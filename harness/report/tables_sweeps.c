@@ -36,12 +36,16 @@ static int by_time(const void *left, const void *right, void *clock) {
     return (a > b) - (a < b);
 }
 
-static const sl_row *fewest_workers(sl_rows rows) {
-    const sl_row *fewest = NULL;
-    SL_EACH_ROW (row, rows)
-        if (row->ok && (!fewest || sl_row_workers(row) < sl_row_workers(fewest)))
-            fewest = row;
-    return fewest;
+// What the other rows' speed-ups are over; NULL if there are no others.
+static const sl_row *fewest_workers(sl_pool *pool, sl_rows rows) {
+    sl_rows ok = sl_ok_rows(pool, rows), fewest = sl_room_for_rows(pool, rows.count);
+    double least = INFINITY;
+    SL_EACH_ROW (row, ok)
+        least = fmin(least, sl_row_workers(row));
+    SL_EACH_ROW (row, ok)
+        if (sl_row_workers(row) == least)
+            fewest.at[fewest.count++] = row;
+    return ok.count > 1 ? sl_fastest(fewest, "total_s") : NULL;
 }
 
 static void set_figures(sl_table *table, sl_cell *cells, const sl_series *series, const sl_row *row,
@@ -51,13 +55,13 @@ static void set_figures(sl_table *table, sl_cell *cells, const sl_series *series
     sl_cell_time(table, &cells[COMPUTE], row, "compute_s");
     if (!row->ok)
         return;
-    sl_cell_time(table, &cells[TOTAL], row, "total_s");
+    sl_cell_time_with(table, &cells[TOTAL], row, "total_s", sl_row_crowding(table->pool, row));
     cells[by_total ? TOTAL : COMPUTE].best = sl_tied(row, best, clock);
     if (sweeps_workers(series)) {
         sl_estimate speedup = sl_quotient(sl_row_figure(fewest, clock), sl_row_figure(row, clock));
+        double growth = fewest ? sl_row_workers(row) / sl_row_workers(fewest) : NAN;
         sl_cell_set(table, &cells[SPEEDUP], sl_show_ratio(speedup).text);
-        sl_cell_set(table, &cells[EFFICIENCY],
-                    sl_show_share(speedup.value * sl_row_workers(fewest) / sl_row_workers(row)).text);
+        sl_cell_set(table, &cells[EFFICIENCY], sl_show_share(speedup.value / growth).text);
         if (sl_number(row->cells, "communication_s") > 0)
             sl_cell_time(table, &cells[COMMUNICATION], row, "communication_s");
         return;
@@ -78,8 +82,9 @@ static void set_figures(sl_table *table, sl_cell *cells, const sl_series *series
 }
 
 static void add_lines(const sl_view *view, sl_table *table, const sl_series *series, sl_rows rows) {
-    const sl_row *best = sl_fastest(rows, sl_sweep_clock(series)), *fewest = fewest_workers(rows);
-    if (rows.count > MOST_IN_FULL) {
+    const sl_row *best = sl_fastest(rows, sl_sweep_clock(series)), *fewest = fewest_workers(view->pool, rows);
+    // Every count of threads or ranks belongs to the result, and not only the fastest.
+    if (rows.count > (sweeps_workers(series) ? MOST_LINES : MOST_IN_FULL)) {
         sl_add_once(
             table->remarks,
             sl_pool_format(view->pool,
@@ -103,9 +108,7 @@ static void add_table(const sl_view *view, sl_table **list, const sl_series *ser
         "blocks",     "compute",       "total",     "mean total",    "against best", "speed-up",
         "efficiency", "communication", "registers", "shared memory", "occupancy"};
     sl_pool *pool = view->pool;
-    const char *knobs = "";
-    for (sl_fields knob = series->knobs; *knob; knob++)
-        knobs = sl_join(pool, knobs, " and ", *knob);
+    const char *knobs = sl_list(pool, series->knobs, ", ", " and ");
     const char *modes = sl_show_fields(pool, series->rows.at[0], series->modes);
     sl_table *table =
         sl_table_new(list, pool, sl_slug(pool, sl_pool_format(pool, "sweep %s %s", series->variant, modes)),
@@ -134,4 +137,10 @@ void sl_add_sweep_tables(const sl_view *view, sl_table **list) {
     SL_EACH_SERIES (series, view)
         if (series->knobs && series->ran && count++ < MOST_TABLES)
             add_table(view, list, series);
+    if (count > MOST_TABLES)
+        sl_add_once(
+            (*list)->remarks,
+            sl_pool_format(view->pool,
+                           "Only %d of the %d sweeps have a table of their own; results.csv has them all.",
+                           MOST_TABLES, count));
 }

@@ -24,12 +24,12 @@ static void remark_on_absences(const sl_view *view, sl_table *table) {
         if (absence(view, series))
             sl_add_once(sl_array_at(names, absence(view, series)),
                         view->run_count > 1 ? series->label : sl_variant_label(view, series->variant));
-    SL_EACH (reason, names) {
-        const char *list = "";
-        SL_EACH (name, reason)
-            list = sl_join(view->pool, list, view->run_count > 1 ? "; " : ", ", name->valuestring);
-        sl_add_once(table->remarks, sl_pool_format(view->pool, "Skipped %s: %s.", list, reason->string));
-    }
+    const char *between = view->run_count > 1 ? "; " : ", ";
+    SL_EACH (reason, names)
+        sl_add_once(table->remarks,
+                    sl_pool_format(view->pool, "Skipped %s: %s.",
+                                   sl_list(view->pool, sl_texts_of(view->pool, reason), between, between),
+                                   reason->string));
 }
 
 // "4 threads", or "4 threads (openmp/naive), 16 threads (openmp/tuned)" where the series differ.
@@ -49,9 +49,9 @@ static const char *show_setting(const sl_view *view, const char *name) {
     }
     const char *text = "";
     SL_EACH (value, cJSON_GetArraySize(users) <= MOST_VALUES_LISTED ? users : NULL) {
-        const char *who = "";
-        SL_EACH (label, everywhere && !users->child->next ? NULL : value)
-            who = sl_join(view->pool, who, ", ", label->valuestring);
+        const char *who = everywhere && !users->child->next
+                              ? ""
+                              : sl_list(view->pool, sl_texts_of(view->pool, value), ", ", ", ");
         text = sl_join(view->pool, text, "; ",
                        *who ? sl_pool_format(view->pool, "%s (%s)", value->string, who) : value->string);
     }

@@ -119,9 +119,7 @@ static sl_finding *judge(const sl_view *view, const cJSON *finding, const cJSON 
     SL_EACH (test, sl_get(finding, "tests"))
         evidence = sl_join(pool, evidence, " ", run_test(&self, context, test));
     SL_EACH (why, self.obstacles) {
-        const char *who = "";
-        SL_EACH (name, why)
-            who = sl_join(pool, who, " and ", name->valuestring);
+        const char *who = sl_list(pool, sl_texts_of(pool, why), ", ", " and ");
         evidence =
             sl_join(pool, evidence, " ", sl_pool_format(pool, "Not compared, for %s: %s.", who, why->string));
     }
@@ -139,7 +137,7 @@ const sl_finding *sl_judge_findings(const sl_view *view) {
         for (size_t run = 0; run < view->run_count; run++) {
             const cJSON *condition = sl_first(sl_get(finding, "for_each"));
             do {
-                *end = judge(view, finding, condition, view->run_count > 1 ? view->run_labels[run] : NULL);
+                *end = judge(view, finding, condition, view->run_labels[run]);
                 end = &(*end)->next;
             } while (condition && (condition = condition->next));
         }

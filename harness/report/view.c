@@ -9,47 +9,6 @@
 
 #include <string.h>
 
-static const char *label_for(const sl_view *view, const char *name) {
-    const cJSON *label = cJSON_GetObjectItem(sl_get(view->spec, "labels"), name);
-    return cJSON_IsString(label) && *label->valuestring ? sl_one_line(view->pool, label->valuestring) : NULL;
-}
-
-// A label for a back end, or for a variant's own name, replaces that half.
-const char *sl_variant_label(const sl_view *view, const char *variant) {
-    const char *whole = label_for(view, variant), *slash = strchr(variant, '/');
-    if (whole || !slash)
-        return whole ? whole : variant;
-    const char *backend = sl_pool_format(view->pool, "%.*s", (int)(slash - variant), variant);
-    const char *front = label_for(view, backend), *back = label_for(view, slash + 1);
-    return sl_pool_format(view->pool, "%s%s%s", front ? front : backend, front || back ? " " : "/",
-                          back ? back : slash + 1);
-}
-
-// The last part of the path, or the last but `skipped`.
-static const char *path_part(sl_pool *pool, const char *path, int skipped) {
-    char *copy = sl_pool_format(pool, "%s", path), *slash;
-    while ((slash = strrchr(copy, '/')) && (!slash[1] || skipped-- > 0))
-        *slash = '\0';
-    return slash ? slash + 1 : copy;
-}
-
-// Runs go by the last part of their paths that tells them all apart.
-static void label_runs(sl_view *view) {
-    view->run_labels = sl_pool_array(view->pool, view->run_count, sizeof(char *));
-    sl_fields labels = NULL;
-    for (int skipped = 0; skipped < 4 && sl_fields_count(labels) < view->run_count; skipped++) {
-        labels = NULL;
-        for (size_t i = 0; i < view->run_count; i++) {
-            const char *folder = view->runs[i]->folder;
-            const char *name = skipped < 3 ? path_part(view->pool, folder, skipped)
-                                           : sl_pool_format(view->pool, "run %zu", i + 1);
-            view->run_labels[i] =
-                label_for(view, name) ? label_for(view, name) : sl_one_line(view->pool, name);
-            labels = sl_fields_with(view->pool, labels, view->run_labels[i]);
-        }
-    }
-}
-
 static sl_row *make_row(sl_view *view, size_t run, const sl_result *result) {
     sl_pool *pool = view->pool;
     sl_row *row = sl_pool_array(pool, 1, sizeof *row);
@@ -59,11 +18,13 @@ static sl_row *make_row(sl_view *view, size_t run, const sl_result *result) {
                     .fields = sl_pool_json(pool, cJSON_CreateObject()),
                     .variant = sl_pool_keep(pool, sl_case_variant(result->point))};
     row->ok = sl_number(row->cells, "total_s") > 0 && sl_number(row->cells, "compute_s") >= 0;
+    const cJSON *plan = sl_get(result->entry, "plan");
+    row->work = sl_number_or(plan, sl_number(plan, "flops") > 0 ? "flops" : "bytes", 0);
     sl_merge(row->fields, result->point);
     sl_merge(row->fields, sl_get(result->point, "params"));
     sl_merge(row->fields, sl_get(result->point, "defines"));
     sl_set_text(row->fields, "@variant", row->variant);
-    sl_set_text(row->fields, "@run", view->run_count > 1 ? view->run_labels[run] : NULL);
+    sl_set_text(row->fields, "@run", view->run_labels[run]);
     view->has_shapes |= strchr(sl_text_or(row->fields, "size", ""), 'x') != NULL;
     view->copies |= row->ok && sl_get(row->cells, "upload_s");
     return row;
@@ -73,7 +34,7 @@ static void gather_rows(sl_view *view) {
     size_t count = 0;
     for (size_t run = 0; run < view->run_count; run++)
         count += view->runs[run]->count;
-    view->rows.at = sl_pool_array(view->pool, count, sizeof(sl_row *));
+    view->rows = sl_room_for_rows(view->pool, count);
     for (size_t run = 0; run < view->run_count; run++)
         for (size_t i = 0; i < view->runs[run]->count; i++)
             view->rows.at[view->rows.count++] = make_row(view, run, &view->runs[run]->results[i]);
@@ -91,9 +52,8 @@ static void find_problems(sl_view *view) {
         if (sl_get(row->fields, "input"))
             view->keys = sl_fields_with(view->pool, view->keys, "input");
     view->keys = sl_fields_with(view->pool, view->keys, "size");
-    for (sl_fields key = with_members(view, SL_FIELDS("cache", "seed"), "params"); *key; key++)
-        if (sl_group_by(view->pool, view->rows, SL_FIELDS(*key)).count > 1)
-            view->keys = sl_fields_with(view->pool, view->keys, *key);
+    sl_fields others = with_members(view, SL_FIELDS("cache", "seed"), "params");
+    view->keys = sl_fields_joined(view->pool, view->keys, sl_varying(view->pool, view->rows, others));
     view->problems = sl_group_by(view->pool, view->rows, view->keys);
     for (size_t problem = 0; problem < view->problems.count; problem++)
         SL_EACH_ROW (row, view->problems.at[problem]) {
@@ -145,10 +105,9 @@ static void add_series(sl_view *view, sl_rows of_variant, sl_fields knobs, int s
         size_t run = 0;
         while (view->runs[run] != first->run)
             run++;
-        sl_fields its_knobs = swept(view, groups.at[i], knobs), told = its_knobs;
-        for (sl_fields count = SL_FIELDS("ranks", "threads"); *count; count++)
-            if (sl_group_by(view->pool, groups.at[i], SL_FIELDS(*count)).count > 1)
-                told = sl_fields_with(view->pool, told, *count);
+        sl_fields its_knobs = swept(view, groups.at[i], knobs);
+        sl_fields told = sl_fields_joined(
+            view->pool, its_knobs, sl_varying(view->pool, groups.at[i], SL_FIELDS("ranks", "threads")));
         view->series[view->series_count++] =
             (sl_series){.label = sl_join(view->pool, sl_variant_label(view, first->variant), ", ",
                                          sl_show_fields(view->pool, first, modes)),
@@ -219,7 +178,7 @@ sl_view *sl_view_new(sl_pool *pool, const sl_run *const *runs, size_t count, con
                       .algorithm = sl_get(runs[0]->head, "algorithm"),
                       .title = sl_one_line(pool, sl_text_or(spec, "title", sl_text_or(spec, "name", "")))};
     sl_read_look(spec, &view->look, &(sl_error){0});
-    label_runs(view);
+    view->run_labels = sl_label_runs(view);
     gather_rows(view);
     find_problems(view);
     find_series(view);
@@ -238,6 +197,14 @@ const sl_row *sl_view_best(const sl_view *view, size_t problem, const sl_series 
     return best && best->ok ? best : NULL;
 }
 
+sl_rows sl_best_rows(const sl_view *view, size_t problem, const char *column) {
+    sl_rows rows = sl_room_for_rows(view->pool, view->series_count);
+    SL_EACH_SERIES (series, view)
+        if (sl_view_best(view, problem, series, column))
+            rows.at[rows.count++] = (sl_row *)sl_view_best(view, problem, series, column);
+    return rows;
+}
+
 const char *sl_problem_label(const sl_view *view, size_t problem) {
     return sl_show_fields(view->pool, view->problems.at[problem].at[0], view->keys);
 }
@@ -247,21 +214,4 @@ const cJSON *sl_variant_facts(const sl_row *row) {
         if (sl_same(sl_text(variant, "name"), row->variant))
             return variant;
     return NULL;
-}
-
-const char *sl_view_axis(const sl_view *view) {
-    const char *axis = NULL;
-    size_t most = 1;
-    sl_rows ok = sl_ok_rows(view->pool, view->rows);
-    for (sl_fields key = view->keys; *key; key++) {
-        sl_groups values = sl_group_by(view->pool, ok, SL_FIELDS(*key));
-        bool numbers = !sl_same(*key, "seed");
-        for (size_t i = 0; i < values.count; i++)
-            numbers = numbers && !isnan(sl_field_number(values.at[i].at[0], *key));
-        if (numbers && values.count > most) {
-            most = values.count;
-            axis = *key;
-        }
-    }
-    return axis;
 }

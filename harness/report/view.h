@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     sl_pool *pool;
     const sl_run *const *runs;
-    const char **run_labels;
+    const char **run_labels; // a lone run's is NULL
     size_t run_count;
     const cJSON *spec, *algorithm; // the first run's, with the look that was asked for
     sl_look look;
@@ -48,11 +48,18 @@ sl_view *sl_view_new(sl_pool *pool, const sl_run *const *runs, size_t count, con
 sl_rows sl_view_cell(const sl_view *view, size_t problem, const sl_series *series); // `series` may be NULL
 // The series' fastest case of the problem; NULL if none is ok.
 const sl_row *sl_view_best(const sl_view *view, size_t problem, const sl_series *series, const char *column);
+// Each series' fastest case of a problem.
+sl_rows sl_best_rows(const sl_view *view, size_t problem, const char *column);
 const char *sl_problem_label(const sl_view *view, size_t problem); // "size 512, steps 10"
 const char *sl_variant_label(const sl_view *view, const char *variant);
+const char **sl_label_runs(const sl_view *view);
 const cJSON *sl_variant_facts(const sl_row *row); // from the algorithm's description
 
 // The key with the most different numbers, along which problems are drawn; NULL if none has two.
 const char *sl_view_axis(const sl_view *view);
+// A field as a position: a size counts its elements if sizes of different shapes share the axis.
+double sl_position(const sl_view *view, const sl_row *row, const char *field);
+// The problems that differ from this one only along the axis, in rising order; a row of each.
+sl_groups sl_problems_along(const sl_view *view, size_t problem, const char *axis);
 
 #endif

@@ -2,6 +2,7 @@
 #include "report/words.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,15 +86,14 @@ bool sl_times_tie(sl_estimate a, sl_estimate b) {
 }
 
 uint32_t sl_next_character(const char **text) {
-    uint32_t code = (unsigned char)*(*text)++;
-    if (code < 0x80)
-        return code < ' ' || code == 0x7f ? ' ' : code;
-    if (code < 0xc2 || code > 0xf4)
-        return 0xfffd;
-    int more = code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
-    for (code &= 0x3fu >> more; more > 0 && (**text & 0xc0) == 0x80; more--)
-        code = code << 6 | (*(*text)++ & 0x3f);
-    return more ? 0xfffd : code < 0xa0 ? ' ' : code;
+    static iconv_t decoder;
+    decoder = decoder ? decoder : iconv_open("WCHAR_T", "UTF-8");
+    wchar_t code = 0xfffd;
+    char *in = (char *)*text, *out = (char *)&code;
+    size_t bytes = strnlen(in, 4), room = sizeof code;
+    iconv(decoder, &in, &bytes, &out, &room);
+    *text = room ? *text + 1 : in;
+    return code < ' ' || (code >= 0x7f && code < 0xa0) ? ' ' : (uint32_t)code;
 }
 
 size_t sl_text_width(const char *text) {
