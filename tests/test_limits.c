@@ -1,5 +1,5 @@
 // Ceilings, what a row is held against, and what it costs in energy and money.
-#include "support/support.h"
+#include "support/made_up.h"
 
 #include "backends/host/power.h"
 #include "record/rows.h"
@@ -52,6 +52,30 @@ TEST(data_that_fit_in_cache_are_never_held_against_the_memory) {
 TEST(a_row_without_a_ceiling_of_its_own_has_no_share) {
     assert_null(sl_get(row_of(1e9, 1e12, 0.4, "f64", ""), "peak_share"));
     assert_null(sl_get(row_of(1e9, 1e8, 2e-3, "f32", ", \"cpu_share\": 0.5"), "peak_share"));
+}
+
+// The row of a case whose two rounds ran on these hosts, at half of one host's memory ceiling.
+static const cJSON *row_on(const char *first_hosts, const char *second_hosts) {
+    sl_run *run = sl_run_new(
+        sl_json_copy(json_of("{'ceilings': {'mpi': {'memory_gbps': 10}}, 'cases': [{'id': 'a', 'case': "
+                             "{'backend': 'mpi', 'ranks': 2}}]}")),
+        ".");
+    for (int round = 1; round <= 2; round++)
+        sl_run_add(run, sl_json_copy(json_of(
+                            keep_text(sl_format("{'case': 'a', 'round': %d, 'status': 'ok', 'bytes': 5e9, "
+                                                "'samples': {'compute': [1]}, 'hosts': %s}",
+                                                round, round == 1 ? first_hosts : second_hosts)))));
+    cJSON *row = keep_json(sl_result_row(run, run->results));
+    sl_run_free(run);
+    return row;
+}
+
+TEST(ranks_on_several_hosts_are_not_held_against_one) {
+    const cJSON *one = row_on("{'a': 2}", "{'a': 2}"), *two = row_on("{'a': 1, 'b': 1}", "{'b': 1, 'c': 1}");
+    expect_near(sl_number(one, "peak_share"), 0.5);
+    assert_null(sl_get(two, "peak_share"));
+    assert_int_equal(sl_number(two, "hosts"), 2);
+    assert_string_equal(sl_text(two, "host_names"), "a b c");
 }
 
 TEST(costs_follow_from_power_and_price) {
@@ -165,6 +189,7 @@ int main(void) {
         IN_SCRATCH(a_row_is_held_against_the_ceiling_that_allows_it_least),
         IN_SCRATCH(data_that_fit_in_cache_are_never_held_against_the_memory),
         IN_SCRATCH(a_row_without_a_ceiling_of_its_own_has_no_share),
+        IN_SCRATCH(ranks_on_several_hosts_are_not_held_against_one),
         IN_SCRATCH(costs_follow_from_power_and_price),
         IN_SCRATCH(a_run_of_small_cases_does_not_wait_for_the_memory_ceiling),
         IN_SCRATCH(ranks_are_held_against_the_same_cpu_as_threads),

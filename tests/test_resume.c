@@ -1,6 +1,8 @@
 // Nothing is lost to a signal or a full disk, and --resume runs only the rest. SPEEDLAB_KILLS=100 tries
 // harder.
-#include "support/support.h"
+#include "support/made_up.h"
+
+#include "run/resume.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -226,6 +228,33 @@ TEST(resume_refuses_other_cores_where_threads_depend_on_them) {
     expect_refusal(resume_after_edit("machine", "usable_cores", "0.5"), "usable_cores", journal());
 }
 
+// Whether a run of two ranks on a GPU may go on, once `edit` has been merged into its head.
+static bool may_resume_with(const char *edit, sl_error *error) {
+    cJSON *plan = json_of("{'hosts': {'count': 2, 'first_slots': 1}, 'backends': {'cuda': {'devices': "
+                          "[{'name': 'H100'}]}}, 'cases': [{'id': 'a', 'case': {'ranks': 2}}]}");
+    sl_run *stored = sl_run_new(sl_json_copy(plan), ".");
+    sl_merge(plan, json_of(edit));
+    SL_AUTO_JSON cJSON *joined = sl_resumed_plan(stored, plan, error);
+    sl_run_free(stored);
+    return joined != NULL;
+}
+
+TEST(resume_refuses_another_gpu_or_another_spread_of_ranks) {
+    static const char *const refused[][2] = {
+        {"{'backends': {'cuda': {'devices': [{'name': 'T4'}]}}}",
+         "another GPU (name was H100, and is now T4)"},
+        {"{'hosts': {'count': 1, 'first_slots': 2}}", "another number of hosts"},
+        {"{'hosts': {'count': 2, 'first_slots': 2}}", "another allocation"},
+    };
+    sl_error error;
+    assert_true(may_resume_with("{}", &error));
+    assert_true(may_resume_with("{'hosts': {'count': 1}, 'cases': [{'id': 'b', 'case': {}}]}", &error));
+    for (size_t i = 0; i < SL_LENGTH(refused); i++) {
+        assert_false(may_resume_with(refused[i][0], &error));
+        expect_contains(error.text, refused[i][1]);
+    }
+}
+
 TEST(resume_notices_a_changed_input_but_not_a_moved_one) {
     write_text("here/a.json", "{\"algorithm\": \"valley\", \"inputs\": \"data\", \"iterations\": 1}");
     write_text("here/data", "one");
@@ -251,6 +280,7 @@ int main(void) {
         IN_SCRATCH(resume_keeps_the_rounds_of_a_case_that_no_longer_fits),
         IN_SCRATCH(resume_refuses_to_mix_builds_machines_or_settings),
         IN_SCRATCH(resume_refuses_other_cores_where_threads_depend_on_them),
+        IN_SCRATCH(resume_refuses_another_gpu_or_another_spread_of_ranks),
         IN_SCRATCH(resume_notices_a_changed_input_but_not_a_moved_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "record/folder.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define RUN(...)                                                                                             \
@@ -153,6 +154,20 @@ TEST(a_folder_that_cannot_be_written_is_found_before_measuring) {
     expect_lacks(result.err, "no end of line");
 }
 
+TEST(a_read_only_folder_is_found_before_measuring) {
+    need_program("setpriv");
+    assert_int_equal(mkdir("out", 0555), 0);
+    // Root may write anywhere, until it gives that up.
+    const char *rights = geteuid() == 0 ? "--bounding-set=-dac_override" : "--no-new-privs";
+    if (PROGRAM("setpriv", rights, "sh", "-c", "! test -w out").status != 0)
+        skip();
+    outcome result = PROGRAM("setpriv", rights, speedlab_path(), "run", "faulty", "--only", "serial", "--out",
+                             "out", "--set", "fault=print");
+    expect_status(result, 1);
+    expect_contains(result.err, "cannot write in out: Permission denied; give another --out");
+    expect_lacks(result.err, "no end of line");
+}
+
 TEST(the_folder_of_the_last_spec_is_refused_before_the_first_is_measured) {
     write_text("specs/a.json",
                "{\"algorithm\": \"faulty\", \"backends\": \"serial/naive\", \"iterations\": 1}");
@@ -213,6 +228,7 @@ int main(void) {
         IN_SCRATCH(someone_elses_file_with_our_name_is_never_overwritten),
         IN_SCRATCH(two_runs_cannot_share_a_folder),
         IN_SCRATCH(a_folder_that_cannot_be_written_is_found_before_measuring),
+        IN_SCRATCH(a_read_only_folder_is_found_before_measuring),
         IN_SCRATCH(the_folder_of_the_last_spec_is_refused_before_the_first_is_measured),
         IN_SCRATCH(a_name_stays_text_and_stays_inside_reports),
         IN_SCRATCH(byte_counts_past_32_bits_are_skipped_with_the_true_need),

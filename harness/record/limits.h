@@ -9,6 +9,9 @@ typedef struct {
     double share;     // NaN if no ceiling applies
 } sl_limit;
 
+// Whether its ranks ran on several hosts or, in a record that does not say, could have.
+bool sl_may_span_hosts(const sl_run *run, const sl_result *result);
+
 // For a call that moved `bytes` and did `flops` in `seconds`.
 sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, double flops, double seconds);
 

@@ -44,6 +44,7 @@ bool sl_result_is_ok(const sl_result *result);
 // Both are 0 unless it is ok.
 int sl_result_rounds_done(const sl_result *result);
 int sl_result_rounds_wanted(const sl_result *result);
+double sl_result_hosts(const sl_result *result); // how many its ranks ran on; NaN if the record does not say
 
 // `clock` is a name from base/clocks.h. Only ok cases have times.
 typedef struct {

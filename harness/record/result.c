@@ -22,6 +22,11 @@ int sl_result_rounds_wanted(const sl_result *result) {
     return sl_result_is_ok(result) ? (int)sl_number_or(sl_last(result->lines), "rounds", 1) : 0;
 }
 
+double sl_result_hosts(const sl_result *result) {
+    const cJSON *hosts = sl_get(sl_first(result->lines), "hosts");
+    return sl_first(hosts) ? (double)cJSON_GetArraySize(hosts) : NAN;
+}
+
 const char *sl_result_reason(const sl_result *result) {
     const char *planned = sl_text_or(sl_get(result->entry, "plan"), "skip",
                                      "the run ended before its turn; go on with --resume");

@@ -16,7 +16,7 @@ static const char *const LEADING =
     "download_s,first_s,gbps,gflops,peak_share,error";
 static const char *const TRAILING =
     "tile,device,gpu_memory,cpu_share,cache,cold,seed,rounds,communication_s,"
-    "registers,shared_bytes,occupancy,note,limit,joules,gflops_per_watt,gflops_per_price";
+    "registers,shared_bytes,occupancy,note,limit,joules,gflops_per_watt,gflops_per_price,hosts,host_names";
 
 static void add_names(cJSON *columns, const char *names) {
     SL_AUTO char *copy = sl_copy(names);
@@ -97,6 +97,20 @@ static void add_launch(cJSON *row, const cJSON *launch) {
     set_figure(row, "occupancy", sl_number(launch, "occupancy"), 4);
 }
 
+// A resumed job may be given other nodes, so the names are those of all its rounds.
+static void add_hosts(cJSON *row, const sl_result *result) {
+    SL_AUTO_JSON cJSON *seen = cJSON_CreateArray();
+    SL_AUTO char *names = NULL;
+    SL_EACH (line, result->lines)
+        SL_EACH (host, sl_get(line, "hosts")) {
+            if (!sl_has_text(seen, host->string))
+                sl_append(&names, "%s%s", names ? " " : "", host->string);
+            sl_add_once(seen, host->string);
+        }
+    sl_set_number(row, "hosts", sl_result_hosts(result));
+    sl_set_text(row, "host_names", names);
+}
+
 cJSON *sl_result_row(const sl_run *run, const sl_result *result) {
     cJSON *row = cJSON_CreateObject();
     sl_merge(row, sl_get(result->point, "defines"));
@@ -112,6 +126,7 @@ cJSON *sl_result_row(const sl_run *run, const sl_result *result) {
         sl_text_or(sl_first(result->lines), "device", sl_text(sl_get(result->entry, "plan"), "device"));
     if (device)
         sl_set_text(row, "device", device);
+    add_hosts(row, result);
     // The rounds that passed say nothing of how far off the one that did not was.
     double error = sl_number(sl_last(result->lines), "error");
     SL_EACH (line, sl_result_is_ok(result) ? result->lines : NULL)

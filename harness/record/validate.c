@@ -74,6 +74,7 @@ static const field OF_LINE[] = {
     {"samples.total.*", AMOUNT},
     {"outcomes", OBJECT},
     {"facts", OBJECT},
+    {"hosts", OBJECT},
     {"warnings.*", TEXT},
     {"trace.*.*", NUMBER},
     {"pictures.*.file", OWN_FILE, true},

@@ -68,6 +68,21 @@ static bool same_default_ranks(const cJSON *stored, const cJSON *plan, sl_error 
     return true;
 }
 
+static bool uses_ranks(const cJSON *head) {
+    SL_EACH (entry, sl_get(head, "cases"))
+        if (sl_get(sl_get(entry, "case"), "ranks"))
+            return true;
+    return false;
+}
+
+// The same ranks take another time when they are spread over the hosts in another way.
+static bool same_hosts(const cJSON *stored, const cJSON *plan, sl_error *error) {
+    const cJSON *was = sl_get(stored, "hosts"), *is = sl_get(plan, "hosts");
+    return !uses_ranks(stored) || !uses_ranks(plan) ||
+           (agree("another number of hosts", was, is, "count", error) &&
+            (sl_number(is, "count") == 1 || agree("another allocation", was, is, "first_slots", error)));
+}
+
 // Which GPU a job is given differs from node to node, and each case names its own threads.
 static bool same_variables(const cJSON *names, const cJSON *was, const cJSON *is, sl_error *error) {
     SL_EACH (variable, cJSON_IsObject(names) ? names : NULL)
@@ -83,7 +98,8 @@ static bool same_machine(const cJSON *stored, const cJSON *plan, sl_error *error
     return agree("other hardware", was, is, "cpu", error) &&
            agree("other hardware", was, is, "vectors", error) && same_devices(stored, plan, error) &&
            enough_cores(stored, plan, error) && same_default_ranks(stored, plan, error) &&
-           same_variables(had, had, has, error) && same_variables(has, had, has, error);
+           same_hosts(stored, plan, error) && same_variables(had, had, has, error) &&
+           same_variables(has, had, has, error);
 }
 
 static bool same_conditions(const cJSON *stored, const cJSON *plan, sl_error *error) {
@@ -152,6 +168,8 @@ cJSON *sl_resumed_plan(const sl_run *stored, const cJSON *plan, sl_error *error)
     sl_set_copy(joined, "variants", sl_get(stored->head, "variants"));
     SL_EACH (name, sl_get(plan, "variants"))
         sl_add_once(sl_array_at(joined, "variants"), name->valuestring);
+    if (!uses_ranks(plan))
+        sl_set_copy(joined, "hosts", sl_get(stored->head, "hosts"));
     keep_members(joined, stored->head, "backends", false);
     keep_members(joined, stored->head, "ceilings", true);
     return joined;

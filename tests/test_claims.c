@@ -1,0 +1,35 @@
+// A small file that claims to be huge is refused by its header, without the memory that it claims.
+#include "support/pictures.h"
+#include "support/support.h"
+
+#define MARKET "%%MatrixMarket matrix coordinate real general\n"
+
+TEST(a_file_that_claims_too_much_is_refused_in_little_memory) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // its shadow memory does not fit under the limit
+#endif
+    static const struct {
+        const char *algorithm, *path, *text, *cause;
+    } files[] = {
+        {"spmv", "říční tok/@a[0].mtx", MARKET "500000001 1 0\n", "rows are over the limit"},
+        {"spmv", "a.mtx", MARKET "9 9 4000000001\n", "entries are over the limit"},
+        {"spmv", "a.mtx", MARKET "500000000 500000000 4000000000\n1 1 1\n", "after 1 of 4000000000 entries"},
+        {"grey", "a.ppm", "P6 20000 20000 255\nabc", "over the limit of 268435456"},
+    };
+    for (size_t i = 0; i < SL_LENGTH(files); i++) {
+        if (sl_same(files[i].algorithm, "grey"))
+            need_images();
+        write_text(files[i].path, files[i].text);
+        outcome result =
+            PROGRAM("prlimit", "--as=1073741824", "--cpu=5", speedlab_path(), "run", files[i].algorithm,
+                    "--only", "serial", "--set", keep_text(sl_format("inputs=%s", files[i].path)));
+        expect_status(result, 2);
+        expect_contains(result.err, files[i].path);
+        expect_contains(result.err, files[i].cause);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {IN_SCRATCH(a_file_that_claims_too_much_is_refused_in_little_memory)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
