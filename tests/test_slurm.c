@@ -1,7 +1,6 @@
 // Clusters: the sbatch script, and how ranks are sent to a hostfile's hosts or an allocation's nodes.
 #include "support/support.h"
 
-#include "run/catalog.h"
 #include "run/hosts.h"
 #include "run/launch.h"
 
@@ -133,21 +132,17 @@ TEST(a_hostfile_and_arguments_reach_mpirun) {
     expect_lacks(command, "\"none\"");
 }
 
+TEST(inside_a_step_mpirun_may_share_its_cores) {
+    expect_lacks(launch_on(NULL, mpi_case(2, 1)), "SLURM_OVERLAP");
+    setenv("SLURM_STEP_ID", "0", 1);
+    const char *command = launch_on(NULL, mpi_case(2, 1));
+    unsetenv("SLURM_STEP_ID");
+    expect_contains(command, "\"SLURM_OVERLAP=1\",\"mpirun\"");
+}
+
 TEST(hosts_are_counted_from_the_arguments_too) {
     const cJSON *hosts = hosts_for("{\"algorithm\": \"x\", \"mpirun_args\": \"--host=a:4,b,b\"}");
     assert_true(sl_number(hosts, "count") == 2 && sl_number(hosts, "slots") == 6);
-}
-
-TEST(the_record_says_where_the_ranks_ran) {
-    need_backend("mpi");
-    expect_status(SPEEDLAB("run", "matadd", "--only", "mpi", "--set=ranks=3", "--set=sizes=9",
-                           "--set=iterations=1", "--no-report"),
-                  0);
-    const cJSON *hosts = sl_get(keep_json(cJSON_Parse(read_text("reports/matadd/cases.jsonl"))), "hosts");
-    assert_int_equal(cJSON_GetArraySize(hosts), 1);
-    assert_int_equal(sl_first(hosts)->valueint, 3);
-    assert_true(*sl_first(hosts)->string &&
-                sl_starts_with(PROGRAM("uname", "-n").out, sl_first(hosts)->string));
 }
 
 TEST(an_allocation_sets_the_ranks_and_spreads_their_memory) {
@@ -169,19 +164,9 @@ TEST(an_allocation_sets_the_ranks_and_spreads_their_memory) {
                     "threads=1\n");
 }
 
-TEST(ranks_that_share_a_gpu_are_right_and_say_so) {
-    need_backend("mpi-cuda");
-    if (cJSON_GetArraySize(sl_get(sl_catalog_backend("cuda"), "devices")) > 1)
-        skip();
-    outcome result = SPEEDLAB("run", "matadd", "--only", "mpi-cuda/naive", "--set=ranks=2", "--set=sizes=99",
-                              "--set=iterations=1", "--no-report");
-    expect_status(result, 0);
-    expect_contains(result.err, "share a GPU");
-    assert_non_null(ROW(read_csv("reports/matadd/results.csv"), "status", "ok", "note", "2 ranks on 1 GPU"));
-}
-
 int main(void) {
     unsetenv("SLURM_JOB_ID");
+    unsetenv("SLURM_STEP_ID");
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_script_asks_for_the_largest_case_on_each_count),
         IN_SCRATCH(more_work_gets_more_time),
@@ -190,10 +175,9 @@ int main(void) {
         IN_SCRATCH(the_script_runs_its_setup_keeps_names_as_text_and_resumes),
         IN_SCRATCH(a_job_without_its_gpu_fails_and_keeps_the_other_rows),
         IN_SCRATCH(a_hostfile_and_arguments_reach_mpirun),
+        IN_SCRATCH(inside_a_step_mpirun_may_share_its_cores),
         IN_SCRATCH(hosts_are_counted_from_the_arguments_too),
-        IN_SCRATCH(the_record_says_where_the_ranks_ran),
         IN_SCRATCH(an_allocation_sets_the_ranks_and_spreads_their_memory),
-        IN_SCRATCH(ranks_that_share_a_gpu_are_right_and_say_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

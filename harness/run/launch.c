@@ -10,6 +10,7 @@
 #include "run/sources.h"
 #include "run/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,8 +39,12 @@ static void pass_environment(cJSON *command) {
 
 static void add_launcher(cJSON *command, const cJSON *hosts, const cJSON *point) {
     int ranks = (int)sl_number_or(point, "ranks", 1);
-    add_worker(command, getpid(), "exec", "mpirun");
-    SL_ADD_WORDS(command, "-n", sl_word_of("%d", ranks).text, "--allow-run-as-root");
+    add_worker(command, getpid(), "exec", NULL);
+    // mpirun reaches the other nodes through srun, which would wait for ever for the cores that a step around
+    // us holds, as in the shell of `srun --pty bash`.
+    if (getenv("SLURM_STEP_ID"))
+        SL_ADD_WORDS(command, "env", "SLURM_OVERLAP=1");
+    SL_ADD_WORDS(command, "mpirun", "-n", sl_word_of("%d", ranks).text, "--allow-run-as-root");
     if (!sl_hosts_have_option(hosts, "oversubscribe,nooversubscribe"))
         SL_ADD_WORDS(command, "--oversubscribe");
     // Left to itself, Open MPI binds each of a few ranks to one core, which their threads would then share.

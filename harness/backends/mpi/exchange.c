@@ -3,9 +3,11 @@
 
 #include "api/speedlab_mpi.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "worker/buffers.h"
 
 #include <mpi.h>
+#include <string.h>
 
 enum { LONGEST_MESSAGE = 1 << 30 };
 
@@ -46,6 +48,27 @@ static int message_length(size_t length, size_t at) {
 void sl_broadcast(void *bytes, size_t length, int from) {
     for (size_t at = 0; at < length; at += LONGEST_MESSAGE)
         MPI_Bcast((char *)bytes + at, message_length(length, at), MPI_BYTE, from, MPI_COMM_WORLD);
+}
+
+bool sl_all_are_well(sl_job *job) {
+    int failed = job->failure.status ? sl_rank() : sl_rank_count();
+    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (failed == sl_rank_count())
+        return true;
+    sl_broadcast(&job->failure, sizeof job->failure, failed);
+    sl_broadcast(&job->unsupported, sizeof job->unsupported, failed);
+    sl_broadcast(&job->wrong, sizeof job->wrong, failed);
+    if (failed != 0)
+        sl_error_within(&job->failure, "rank %d", failed);
+    return false;
+}
+
+char *sl_broadcast_text(const char *text) {
+    size_t length = text ? strlen(text) : 0;
+    sl_broadcast(&length, sizeof length, 0);
+    char *copy = text ? sl_copy(text) : sl_allocate(length + 1, 1);
+    sl_broadcast(copy, length, 0);
+    return copy;
 }
 
 // Messages in flight, so that the first rank serves all the others at once.

@@ -16,6 +16,11 @@ typedef struct {
 } sl_rows;
 sl_rows sl_rows_of(const sl_problem *problem, int rank);
 
+// Gives every rank the failure of the lowest one that has any.
+bool sl_all_are_well(sl_job *job);
+// Gives every rank a copy of the first one's text, which it frees. The others pass NULL.
+char *sl_broadcast_text(const char *text);
+
 // These take any length, where MPI's own counts stop at 2^31.
 void sl_broadcast(void *bytes, size_t length, int from);
 void sl_scatter(const sl_call *piece);

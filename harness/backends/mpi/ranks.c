@@ -2,6 +2,7 @@
 #include "backends/mpi/ranks.h"
 
 #include "backends/mpi/exchange.h"
+#include "backends/mpi/pieces.h"
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -9,14 +10,14 @@
 
 #include <mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct {
     enum { BEGIN, SAMPLE, END, CLOSE } what;
-    size_t request_length;
     int batch, checked_call;
-    bool timed, first;
+    bool timed, guarded, first;
 } order;
 
 static const sl_backend *inner;
@@ -71,61 +72,6 @@ static void pass_on(order *message) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-// Gives every rank the failure of the lowest one that has any.
-static bool all_are_well(sl_job *job) {
-    int failed = job->failure.status ? sl_rank() : sl_rank_count();
-    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    if (failed == sl_rank_count())
-        return true;
-    sl_broadcast(&job->failure, sizeof job->failure, failed);
-    sl_broadcast(&job->unsupported, sizeof job->unsupported, failed);
-    if (failed != 0)
-        sl_error_within(&job->failure, "rank %d", failed);
-    return false;
-}
-
-// The other ranks learn the problem's shape from the first, so that none of them reads the user's files.
-static void share_declaration(sl_problem *problem) {
-    sl_problem declared = *problem;
-    sl_broadcast(&declared, sizeof declared, 0);
-    sl_broadcast(problem->settings, problem->state->algorithm->settings_size, 0);
-    if (sl_rank() == 0)
-        return;
-    declared.settings = problem->settings;
-    declared.state = problem->state;
-    declared.inputs = problem->inputs;
-    declared.loaded = NULL;
-    SL_EACH_BUFFER (buffer, &declared) {
-        buffer->name = "a rank's piece";
-        buffer->original = buffer->data = NULL;
-    }
-    *problem = declared;
-}
-
-static void allocate_piece(sl_job *job, int index) {
-    sl_extent extent = sl_extent_of(job->problem, index, job->call.first_row, job->call.rows);
-    char *memory = job->problem->buffers[index].data = sl_host_allocate(extent.own + 2 * extent.margin);
-    job->call.data[index] = memory ? memory + extent.margin : NULL;
-    if (!memory)
-        sl_fail(&job->call, "no memory for %s; use a smaller size", sl_show_bytes((double)extent.own).text);
-}
-
-// Ragged buffers come second, because their row offsets must have arrived to tell their size.
-static bool allocate_pieces(sl_job *job, bool ragged) {
-    for (int i = 0; i < SL_MAX_BUFFERS; i++) {
-        const sl_buffer *buffer = &job->problem->buffers[i];
-        if ((buffer->split == SL_RAGGED) != ragged ||
-            !(sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer)))
-            continue;
-        const sl_buffer *offsets = &job->problem->buffers[buffer->offsets];
-        if (ragged)
-            sl_broadcast(offsets->data, sl_buffer_bytes(offsets), 0);
-        if (sl_rank() != 0)
-            allocate_piece(job, i);
-    }
-    return all_are_well(job);
-}
-
 // A single-pass variant is never given an empty piece; an iterative one must still take part in the
 // exchanges.
 static bool takes_part(const sl_job *job) {
@@ -133,15 +79,10 @@ static bool takes_part(const sl_job *job) {
 }
 
 static void begin_everywhere(sl_job *job, sl_problem *problem) {
-    share_declaration(problem);
-    sl_job_attach(job, problem);
-    sl_rows rows = sl_rows_of(problem, sl_rank());
-    job->call.first_row = rows.first;
-    job->call.rows = rows.count;
-    inner_has_begun = allocate_pieces(job, false) && allocate_pieces(job, true) && takes_part(job);
+    inner_has_begun = sl_pieces_begin(job, problem) && takes_part(job);
     if (inner_has_begun)
         inner->begin(job);
-    all_are_well(job);
+    sl_all_are_well(job);
     // Only the first rank's call is the harness's own, and it must cover the whole problem between samples.
     if (sl_rank() == 0)
         job->call.rows = sl_problem_rows(problem);
@@ -187,7 +128,7 @@ static void sample_everywhere(sl_job *job, sl_sample *sample) {
                           .upload = slowest[3] + slowest[5],
                           .download = slowest[4] + slowest[6],
                           .communication = fabs(slowest[7])};
-    all_are_well(job);
+    sl_all_are_well(job);
 }
 
 static void end_everywhere(sl_job *job) {
@@ -197,6 +138,7 @@ static void end_everywhere(sl_job *job) {
         inner->end(job);
     job->call.rows = rows;
     inner_has_begun = false;
+    sl_pieces_end(job);
 }
 
 void sl_ranks_begin(sl_job *job) {
@@ -208,13 +150,13 @@ void sl_ranks_begin(sl_job *job) {
                 sl_rank_count(), wanted);
     sl_set_copy(job->remarks, "hosts", hosts);
     SL_AUTO char *request = sl_json_line(job->request);
-    pass_on(&(order){.what = BEGIN, .request_length = strlen(request) + 1});
-    sl_broadcast(request, strlen(request) + 1, 0);
+    pass_on(&(order){.what = BEGIN});
+    free(sl_broadcast_text(request));
     begin_everywhere(job, job->problem);
 }
 
 void sl_ranks_sample(sl_job *job, sl_sample *sample) {
-    pass_on(&(order){SAMPLE, 0, job->batch, job->checked_call, job->timed, job->call.first});
+    pass_on(&(order){SAMPLE, job->batch, job->checked_call, job->timed, job->guarded, job->call.first});
     sample_everywhere(job, sample);
 }
 
@@ -223,9 +165,8 @@ void sl_ranks_end(sl_job *job) {
     end_everywhere(job);
 }
 
-static void follow_job(size_t request_length) {
-    SL_AUTO char *text = sl_allocate(request_length, 1);
-    sl_broadcast(text, request_length, 0);
+static void follow_job(void) {
+    SL_AUTO char *text = sl_broadcast_text(NULL);
     SL_AUTO_JSON cJSON *request = cJSON_Parse(text);
     sl_job job;
     sl_error error;
@@ -239,6 +180,7 @@ static void follow_job(size_t request_length) {
         job.batch = next.batch;
         job.checked_call = next.checked_call;
         job.timed = next.timed;
+        job.guarded = next.guarded;
         job.call.first = next.first;
         sample_everywhere(&job, &(sl_sample){0});
     }
@@ -252,7 +194,7 @@ bool sl_ranks_follow(void) {
         return false;
     order next = {0};
     for (pass_on(&next); next.what == BEGIN; pass_on(&next))
-        follow_job(next.request_length);
+        follow_job();
     return true;
 }
 
