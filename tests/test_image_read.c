@@ -138,7 +138,7 @@ TEST(only_raster_formats_are_decoded) {
     expect_refusal("empty.png", "is empty");
     expect_refusal("absent.png", "No such file");
     assert_int_equal(mkfifo("pipe.png", 0600), 0);
-    expect_refusal("pipe.png", "name an image file");
+    expect_refusal("pipe.png", "name an ordinary file");
 }
 
 TEST(a_file_that_is_cut_off_is_refused) {

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define COORDINATE(kind) "%%MatrixMarket matrix coordinate " kind "\n"
 #define ARRAY(kind) "%%MatrixMarket matrix array " kind "\n"
@@ -189,6 +190,14 @@ TEST(what_is_written_reads_back_to_the_same_bits) {
     sl_problem_free(problem);
 }
 
+TEST(a_pipe_is_refused_without_waiting) {
+    assert_int_equal(mkfifo("a.mtx", 0600), 0);
+    sl_problem *problem = new_problem();
+    assert_false(sl_matrix_read(problem, "a.mtx", &(sl_matrix){0}));
+    expect_contains(problem->state->trouble.text, "a.mtx is a folder, a pipe or a device");
+    sl_problem_free(problem);
+}
+
 TEST(a_write_that_fails_harms_nothing) {
     write_text("x.mtx", "earlier");
     sl_problem *problem = new_problem();
@@ -213,6 +222,7 @@ int main(void) {
         IN_SCRATCH(a_claim_within_the_limits_costs_nothing_until_the_entries_come),
         IN_SCRATCH(entries_from_all_over_a_huge_matrix_come_out_in_order),
         IN_SCRATCH(what_is_written_reads_back_to_the_same_bits),
+        IN_SCRATCH(a_pipe_is_refused_without_waiting),
         IN_SCRATCH(a_write_that_fails_harms_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

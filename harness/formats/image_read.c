@@ -1,14 +1,12 @@
 // Reads a user's image. Its first bytes say what it is, never its name, and only raster formats are decoded.
 #include "base/memory.h"
 #include "formats/codec.h"
+#include "formats/input.h"
 #include "worker/buffers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *format_of(const uint8_t *bytes, size_t length) {
     static const struct {
@@ -52,23 +50,19 @@ static bool decode(sl_problem *problem, sl_encoded *file, sl_image *image) {
 
 // Mapped, so that a file which its header condemns is never read.
 static bool map(sl_problem *problem, int descriptor, sl_encoded *file) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
-        return sl_refuse(problem, "%s is a folder, a pipe or a device; name an image file", file->path);
-    if (status.st_size == 0)
+    if (file->length == 0)
         return sl_refuse(problem, "%s is empty; copy or save it again", file->path);
-    file->length = (size_t)status.st_size;
     file->bytes = mmap(NULL, file->length, PROT_READ, MAP_PRIVATE, descriptor, 0);
     return file->bytes != MAP_FAILED || sl_cannot(problem, "cannot read %s: %s", file->path, strerror(errno));
 }
 
 bool sl_image_read(sl_problem *problem, const char *path, sl_image *image) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return sl_refuse(problem, "cannot read %s: %s", path, strerror(errno));
     sl_encoded file = {.path = path};
-    bool mapped = map(problem, descriptor, &file);
-    close(descriptor);
+    FILE *stream = sl_open_input(problem, path, &file.length);
+    if (!stream)
+        return false;
+    bool mapped = map(problem, fileno(stream), &file);
+    fclose(stream);
     if (!mapped)
         return false;
     bool decoded = decode(problem, &file, image);

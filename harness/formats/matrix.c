@@ -3,18 +3,18 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "formats/input.h"
 #include "formats/market.h"
 #include "worker/buffers.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool sl_matrix_read(sl_problem *problem, const char *path, sl_matrix *matrix) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = sl_open_input(problem, path, NULL);
     if (!file)
-        return sl_refuse(problem, "cannot read %s: %s", path, strerror(errno));
+        return false;
     sl_error error;
     bool parsed = sl_market_parse(file, matrix, &error);
     fclose(file);
