@@ -85,6 +85,9 @@ TEST(bad_input_names_its_cause_and_harms_no_file) {
     expect_failure(APPLY("heat", "colours.ppm", "--set", "steps=1,2"), 2, "one case");
     expect_failure(APPLY("heat", "colours.ppm", "--set", "size=9"), 2, "size is that of the file");
     expect_failure(APPLY("heat", "colours.ppm", "--only", "tuend"), 2, "tuned");
+    expect_failure(APPLY("heat", "colours.ppm", "--set", "inputs=cut.pgm"), 2, "named twice");
+    expect_failure(APPLY("heat", "colours.ppm", "--set", "backends=openmp"), 2, "no such variant");
+    expect_failure(APPLY("heat", "colours.ppm", "--set", "backends=tuend"), 2, "tuned");
     expect_failure(APPLY("haet", "colours.ppm"), 2, "did you mean \"heat\"");
     expect_failure(APPLY("heat", "--set", "size=300", "--set", "steps=1e9", "--set", "timeout=0.2"), 1,
                    "timeout");

@@ -47,28 +47,23 @@ static int merit(const cJSON *variant) {
     return 1000 * tier + (int)sl_number_or(variant, "order", 0);
 }
 
-static cJSON *best_first(const errand *task, sl_error *error) {
-    const cJSON *all = sl_get(task->algorithm, "variants");
-    SL_AUTO_JSON cJSON *only = sl_option_list(task->arguments, "only");
-    SL_EACH (selector, only)
-        if (!sl_check_selector(selector->valuestring, all, error)) {
-            sl_error_within(error, "--only");
-            return NULL;
-        }
-    cJSON *ranked = cJSON_CreateArray();
-    SL_EACH (variant, all) {
-        int place = 0;
-        SL_EACH (rival, ranked)
-            place += merit(rival) >= merit(variant);
-        if (sl_first(only) && !sl_any_selects(only, variant))
-            continue;
-        // Debian 12's cJSON cannot insert in the middle of an array, so the lesser ones move behind instead.
-        int lesser = cJSON_GetArraySize(ranked) - place;
-        cJSON_AddItemToArray(ranked, sl_json_copy(variant));
-        while (lesser-- > 0)
-            cJSON_AddItemToArray(ranked, cJSON_DetachItemFromArray(ranked, place));
-    }
-    return ranked;
+static cJSON *take_best(cJSON *variants) {
+    cJSON *best = sl_first(variants);
+    SL_EACH (variant, variants)
+        best = merit(variant) > merit(best) ? variant : best;
+    return cJSON_DetachItemViaPointer(variants, best);
+}
+
+// Drops the variants that none of the selectors names, if there are any. `origin` is where those were typed.
+static bool narrow(const errand *task, cJSON *variants, const cJSON *selectors, const char *origin,
+                   sl_error *error) {
+    SL_EACH (selector, selectors)
+        if (!sl_check_selector(selector->valuestring, sl_get(task->algorithm, "variants"), error))
+            return sl_error_within(error, "%s", origin);
+    for (int i = cJSON_GetArraySize(variants) - 1; i >= 0 && sl_first(selectors); i--)
+        if (!sl_any_selects(selectors, cJSON_GetArrayItem(variants, i)))
+            cJSON_DeleteItemFromArray(variants, i);
+    return true;
 }
 
 // Without files the data are generated: at the size that was set, or else the middle one of the defaults.
@@ -96,14 +91,25 @@ static bool load_spec(const errand *task, sl_spec *spec, sl_error *error) {
     SL_EACH (assignment, sl_get(task->arguments->options, "set"))
         if (!sl_spec_set(spec, assignment->valuestring, error))
             return false;
+    if (task->files && sl_get(spec->root, "inputs"))
+        return sl_bad_input(error, "the files are named twice; leave out --set inputs");
     if (task->files) {
         cJSON *group = cJSON_CreateArray();
         for (const cJSON *file = task->files; file; file = file->next)
             cJSON_AddItemToArray(group, sl_json_copy(file));
-        sl_set(spec->root, "inputs", NULL);
         cJSON_AddItemToArray(sl_array_at(spec->root, "inputs"), group);
     }
     return settle_source(task, spec, error);
+}
+
+static cJSON *candidates(const errand *task, sl_error *error) {
+    SL_AUTO_JSON cJSON *variants = sl_json_copy(sl_get(task->algorithm, "variants"));
+    SL_AUTO_JSON cJSON *only = sl_option_list(task->arguments, "only");
+    sl_spec spec;
+    bool sound = load_spec(task, &spec, error) && narrow(task, variants, only, "--only", error) &&
+                 narrow(task, variants, sl_get(spec.root, "backends"), "--set backends", error);
+    sl_spec_free(&spec);
+    return sound ? sl_take(&variants) : NULL;
 }
 
 // One variant at a time, because planning all of them would read the files once for every back end.
@@ -128,7 +134,7 @@ static cJSON *attempt(const errand *task, const cJSON *variant, sl_error *error)
     SL_AUTO_JSON cJSON *plan = plan_for(task, variant, error);
     const cJSON *entry = sl_first(sl_get(plan, "cases"));
     if (!entry)
-        return plan ? sl_line_without_times("skipped", "--set backends leaves it out") : NULL;
+        return plan ? sl_line_without_times("skipped", "--set leaves it no case") : NULL;
     SL_AUTO_JSON cJSON *more = cJSON_CreateObject();
     SL_AUTO char *here = realpath(".", NULL);
     SL_AUTO char *output = task->output ? sl_path_from(here ? here : ".", task->output) : NULL;
@@ -165,13 +171,14 @@ static bool deliver(const errand *task, const char *variant, cJSON *line, sl_err
 static bool carry_out(const errand *task, sl_error *error) {
     if (task->files && sl_number_or(task->algorithm, "max_inputs", 0) < 1)
         return sl_bad_input(error, "%s takes no files; it generates its data, at --set size=N", task->name);
-    SL_AUTO_JSON cJSON *variants = best_first(task, error);
+    SL_AUTO_JSON cJSON *variants = candidates(task, error);
     if (!variants || (task->output && !check_output(task, error)))
         return false;
     // The reason of the best variant that this machine has says the most; "no GPU" says the least.
     sl_error refusal = {0};
     bool of_the_case = false;
-    SL_EACH (variant, variants) {
+    while (sl_first(variants)) {
+        SL_AUTO_JSON cJSON *variant = take_best(variants);
         SL_AUTO_JSON cJSON *line = attempt(task, variant, error);
         if (!line)
             return false;
