@@ -28,13 +28,13 @@ static void misbehave(sl_call *call, sl_real *last) {
         sl_fail(call, "gave up on purpose");
     if (has_fault(call, "scribble"))
         ((sl_real *)call->data[X])[0] = 1;
-    sl_real *stray = stray_element(call);
-    if (stray)
-        *stray = has_fault(call, "copy") ? ((const sl_real *)call->data[X])[call->rows] : 0;
     if (has_fault(call, "nan"))
         *last = NAN;
     if (has_fault(call, "wrong"))
         *last += 1e-3f;
+    sl_real *stray = stray_element(call);
+    if (stray)
+        *stray = has_fault(call, "copy") ? ((const sl_real *)call->data[X])[call->rows] : 0;
 }
 
 static void run(sl_call *call) {
