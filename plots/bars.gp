@@ -29,9 +29,9 @@ if (base > 0) { set arrow from base, graph 0 to base, graph 1 nohead linewidth 0
 if (base == base) {
     plot data using 2:1:(min(base, $2)):(max(base, $2)):($1 - half):($1 + half):(colour(int($1))) \
              with boxxyerror fillstyle solid noborder linecolor rgb variable, \
-         data using 3:1:($4 - $3):(0) with vectors nohead linewidth 0.8 linecolor rgb "black"
+         data using (whisker_start(3)):1:(whisker_length(3)):(0) with vectors nohead linewidth 0.8 linecolor rgb "black"
 } else {
-    plot data using 3:1:($4 - $3):(0) with vectors nohead linewidth 0.8 linecolor rgb "black", \
+    plot data using (whisker_start(3)):1:(whisker_length(3)):(0) with vectors nohead linewidth 0.8 linecolor rgb "black", \
          for [i = 1:|name|] data using (of(i, "value")):1 with points pointtype symbol(i) pointsize 1.2 * dot linecolor rgb colour(i)
 }
 load here."draw.gp"

@@ -29,8 +29,10 @@ do for [i = 1:|name|] {
         set label "" at least_x[i], least_y[i] point pointtype 6 pointsize 2.2 * dot linecolor rgb colour(i) front
     }
 }
+last_marked = 0
+do for [i = 1:|name|] { if (style[i]) { last_marked = i } }
 marked(i) = style[i] && (!sparse && count[i] < 30 || (int($0) + 2 * i) % (count[i] / 6 + 1) == 0)
 plot for [i = 1:|name|] data using 2:(of(i, "y")) with lines linestyle i, \
-     for [i = 1:|name|] data using 2:(of(i, "lo")):(0):($5 - $4) with vectors nohead linecolor rgb colour(i) linewidth 0.7, \
-     for [i = 1:|name|] data using 2:(marked(i) ? of(i, "y") : NaN) with points linestyle i
+     data using 2:(whisker_start(4)):(0):(whisker_length(4)):(colour(int($1))) with vectors nohead linecolor rgb variable linewidth 0.7, \
+     for [i = 1:last_marked] data using 2:(marked(i) ? of(i, "y") : NaN) with points linestyle i
 load here."draw.gp"

@@ -10,7 +10,7 @@ if (!exists("ylabel")) { ylabel = "" }
 set encoding utf8
 set datafile separator comma
 set datafile columnheaders
-set terminal unknown
+set terminal svg; set output "/dev/null" # until draw.gp
 if (!exists("name")) {
     stats [*:*][*:*] data using "entry" nooutput
     array name[int(STATS_max)]; array style[|name|]; array dash[|name|]
@@ -36,6 +36,9 @@ seconds(v) = reaches(v, 1) ? digits(v)." s" : reaches(v, 1e-3) ? digits(v * 1e3)
              reaches(v, 1e-6) ? digits(v * 1e6)." µs" : digits(v * 1e9)." ns"
 # A cell of the entry's records, and NaN in all others.
 of(i, heading_of_column) = column(1) == i ? column(heading_of_column) : NaN
+# The interval in columns lo and lo + 1. gnuplot warns of a plot without points, so the first record always has one.
+whisker_start(lo) = valid(lo) ? column(lo) : column(0) > 0 ? NaN : valid(lo - 1) ? column(lo - 1) : 0
+whisker_length(lo) = valid(lo) ? column(lo + 1) - column(lo) : 0
 
 em = 1.0 * font_size
 text_width(text) = 0.58 * em * strlen(text)

@@ -74,6 +74,9 @@ TEST(every_kind_is_drawn_in_three_formats_and_its_script_works_alone) {
              pair += 2)
             assert_true(
                 sl_starts_with(read_text(keep_text(sl_format("run/charts/%s.%s", *name, pair[0]))), pair[1]));
+    for (const char *const *path = WORDS("run/charts/scaling-ranks.gp", "run/charts/limits.gp"); *path;
+         path++)
+        assert_string_equal(PROGRAM("gnuplot", *path).err, "");
     expect_contains(read_text("run/index.html"), "src=\"data:image/svg+xml,<?xml");
     for (const char *const *pair =
              WORDS("lines", "time-total", "bars", "speedup-total", "parts", "breakdown", "spread", "spread",

@@ -19,6 +19,10 @@ static double peak_of(const sl_row *row) {
     return sl_number(ceilings_of(row), sl_word_of("%s_gflops", arithmetic_of(row)).text);
 }
 
+static double bandwidth_of(const sl_row *row) {
+    return sl_number(ceilings_of(row), "memory_gbps");
+}
+
 static double intensity_of(const sl_row *row) {
     return sl_number(row->cells, "gflops") / sl_number(row->cells, "gbps");
 }
@@ -27,17 +31,22 @@ static void add_roofs(sl_chart *chart, sl_rows rows) {
     sl_pool *pool = chart->view->pool;
     double least = INFINITY, most = 0;
     SL_EACH_ROW (row, rows) {
-        double ridge = peak_of(row) / sl_number(ceilings_of(row), "memory_gbps");
+        double ridge = peak_of(row) / bandwidth_of(row);
         least = fmin(least, fmin(intensity_of(row), ridge) / 3);
         most = fmax(most, fmax(intensity_of(row), ridge) * 3);
     }
     sl_fields drawn = NULL;
     SL_EACH_ROW (row, rows) {
-        const char *name = sl_pool_format(pool, "%s %s roof", hardware_of(row), arithmetic_of(row));
+        double peak = peak_of(row), bandwidth = bandwidth_of(row);
+        sl_fields sharers = NULL; // OpenMP and MPI run on the same cores
+        SL_EACH_ROW (other, rows)
+            if (peak_of(other) == peak && bandwidth_of(other) == bandwidth)
+                sharers = sl_fields_with(pool, sharers, hardware_of(other));
+        const char *name =
+            sl_pool_format(pool, "%s %s roof", sl_list(pool, sharers, ", ", ", "), arithmetic_of(row));
         if (sl_fields_have(drawn, name))
             continue;
         drawn = sl_fields_with(pool, drawn, name);
-        double peak = peak_of(row), bandwidth = sl_number(ceilings_of(row), "memory_gbps");
         sl_chart_entry(chart, name, SL_GUIDE, (int)sl_fields_count(drawn));
         SL_RECORD(chart, least, least * bandwidth, NAN, NAN);
         SL_RECORD(chart, peak / bandwidth, peak, NAN, NAN);
@@ -48,7 +57,7 @@ static void add_roofs(sl_chart *chart, sl_rows rows) {
 static void add_roofline(const sl_view *view, sl_chart **list, sl_rows rows) {
     sl_rows shown = sl_room_for_rows(view->pool, rows.count);
     SL_EACH_ROW (row, rows)
-        if (intensity_of(row) > 0 && peak_of(row) > 0 && sl_number(ceilings_of(row), "memory_gbps") > 0)
+        if (sl_get(row->cells, "limit") && intensity_of(row) > 0 && peak_of(row) > 0 && bandwidth_of(row) > 0)
             shown.at[shown.count++] = row;
     if (!shown.count || view->run_count > 1)
         return;

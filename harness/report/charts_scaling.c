@@ -75,6 +75,8 @@ static void add_chart(const scaling *self, sl_chart **list, const char *clock) {
         self->weak ? "The work that each of the %s does in a second, against that of the fewest."
                    : "Each curve against its own time on the fewest %s.",
         self->field);
+    chart->caption =
+        sl_join(pool, chart->caption, " ", "Whiskers span all quotients of the two times' 95% intervals.");
 }
 
 static void add_communication(const scaling *self, sl_chart **list) {

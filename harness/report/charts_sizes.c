@@ -22,7 +22,7 @@ static const char *with_settings(const sl_view *view, const char *heading) {
             if (!sl_fields_have(series->knobs, *name))
                 following = sl_fields_with(view->pool, following, *name);
     heading = sl_with_best_knobs(view, heading);
-    return following ? sl_pool_format(view->pool, "%s; the %s change from point to point", heading,
+    return following ? sl_pool_format(view->pool, "%s; the %s change too", heading,
                                       sl_list(view->pool, following, ", ", " and "))
                      : heading;
 }

@@ -49,8 +49,8 @@ void sl_report_free(sl_report *report) {
 
 static void make_charts(sl_report *report) {
     static void (*const makers[])(const sl_view *, sl_chart **) = {
-        sl_add_published_chart, sl_add_size_charts,  sl_add_sweep_charts, sl_add_scaling_charts,
-        sl_add_variant_charts,  sl_add_limit_charts, sl_add_trace_chart};
+        sl_add_published_chart, sl_add_scaling_charts, sl_add_size_charts, sl_add_sweep_charts,
+        sl_add_variant_charts,  sl_add_limit_charts,   sl_add_trace_chart};
     if (!report->view->baseline)
         return;
     for (size_t i = 0; i < SL_LENGTH(makers); i++)

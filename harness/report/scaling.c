@@ -4,6 +4,7 @@
 #include "report/words.h"
 
 enum { FEW_CURVES = 5, FEWEST_ON_A_DIAGONAL = 3 };
+enum { MOST_STARTS = 50 }; // of diagonals; each costs a pass over the rows
 
 // How far a worker's share of the work may drift along a diagonal through a sweep of sizes and counts.
 static const double DRIFT = 1.1;
@@ -46,21 +47,23 @@ static bool says_more(sl_rows rows, sl_rows than) {
 
 sl_curves sl_strong_scaling(const sl_view *view, const char *field) {
     sl_groups all = families(view, field, SL_FIELDS("@problem"));
-    sl_rows main = {0}, firsts = sl_room_for_rows(view->pool, all.count);
+    sl_rows longest = {0}, firsts = sl_room_for_rows(view->pool, all.count);
     for (sl_rows *rows = all.at; rows < all.at + all.count; rows++) {
         sl_groups counts = by_count(view, *rows, field);
         rows->count = counts.count;
         for (size_t i = 0; i < counts.count; i++)
             rows->at[i] = (sl_row *)sl_fastest(counts.at[i], "total_s");
-        main = says_more(*rows, main) ? *rows : main;
+        longest = says_more(*rows, longest) ? *rows : longest;
         if (rows->count > 1)
             firsts.at[firsts.count++] = rows->at[0];
     }
+    if (!longest.count)
+        return (sl_curves){0};
     bool few = firsts.count <= FEW_CURVES;
     sl_fields named = few ? sl_varying(view->pool, firsts, view->keys) : NULL;
     sl_curves curves = {sl_pool_array(view->pool, firsts.count, sizeof(sl_curve)), 0};
     for (const sl_rows *rows = all.at; rows < all.at + all.count; rows++)
-        if (rows->count > 1 && (few || rows->at[0]->problem == main.at[0]->problem))
+        if (rows->count > 1 && (few || rows->at[0]->problem == longest.at[0]->problem))
             curves.at[curves.count++] = curve_of(view, *rows, field, named);
     return curves;
 }
@@ -98,7 +101,7 @@ static sl_rows weak_rows(const sl_view *view, sl_rows family, const char *field)
                   !sl_fields_have(view->series[family.at[0]->series].knobs, field);
     sl_groups starts = sl_group_by(view->pool, counts.at[0], SL_FIELDS("@problem"));
     sl_rows best = {0};
-    for (size_t i = 0; i < starts.count; i++) {
+    for (size_t i = 0; i < starts.count && i < MOST_STARTS; i++) {
         sl_rows rows =
             diagonal(view, counts, (sl_row *)sl_fastest(starts.at[i], "total_s"), paired ? INFINITY : DRIFT);
         best = says_more(rows, best) ? rows : best;
