@@ -87,6 +87,18 @@ TEST(the_method_says_where_the_ranks_ran) {
                     "MPI ran on 1 host (a) with 1 or 2 ranks, and on 2 hosts (a and b) with 4 ranks;");
 }
 
+TEST(the_reference_pages_have_no_dead_link) {
+    for (const char *const *name = WORDS("reports/reference/published", "reports/reference/sweeps"); *name;
+         name++) {
+        const char *folder = in_checkout(*name);
+        assert_true(follow_links(folder) > 0);
+        SL_EACH (entry, keep_json(sl_list_folder(folder))) {
+            const char *path = keep_text(sl_path_from(folder, entry->valuestring));
+            assert_true(!sl_is_folder(path) || follow_links(path) > 0);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(one_case_or_none_that_is_ok_still_gives_a_report),
@@ -94,6 +106,7 @@ int main(void) {
         IN_SCRATCH(several_specs_get_an_index_and_no_report_only_prints),
         IN_SCRATCH(a_page_without_chart_files_has_its_charts_and_no_dead_link),
         IN_SCRATCH(the_method_says_where_the_ranks_ran),
+        IN_SCRATCH(the_reference_pages_have_no_dead_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
