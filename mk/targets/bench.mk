@@ -1,4 +1,4 @@
-# `make bench`: the tuned variants against their peers and targets. BENCH_OPTIONS go to `speedlab run`.
+# Benchmarks. `make bench`: the tuned variants against their peers and targets. BENCH_OPTIONS go to `speedlab run`.
 
 $(eval $(call object,bench/score.c,$(OBJ)/bench/score.c.o,cjson,$(HARNESS_INCLUDES)))
 
@@ -11,3 +11,9 @@ test-programs: $(BUILD)/tests/score
 bench:
 	@$(MAKE) $(IN_PARALLEL) all $(BUILD)/tests/score
 	@bench/run.sh $(BUILD) reports/speed $(BENCH_OPTIONS)
+
+# Those of speedlab's own methods; docs/measuring.md has their figures. `make bench-tune` needs a GPU.
+BENCHMARKS := bench-clock bench-compare bench-tune bench-scale
+.PHONY: $(BENCHMARKS)
+$(BENCHMARKS): bench-%: programs $(TEST_MODULES)
+	@BUILD=$(BUILD) bench/$*.sh $(ARGS)

@@ -20,6 +20,7 @@ $(FUZZ)/obj/%.o: %.c $(wildcard harness/*/*.h tests/fuzz/*.h)
 fuzz_objects = $(patsubst %.c,$(FUZZ)/obj/%.o,$(call sources_in,base $(1)) $(2))
 $(FUZZ)/spec/fuzzer: $(call fuzz_objects,spec)
 $(FUZZ)/record/fuzzer: $(call fuzz_objects,record stats,harness/run/resume.c)
+$(FUZZ)/market/fuzzer: $(call fuzz_objects,,$(wildcard harness/formats/market*.c) harness/formats/entries.c)
 
 $(FUZZ)/%/fuzzer: $(FUZZ)/obj/tests/fuzz/fuzz_%.o
 	@mkdir -p $(@D)/corpus

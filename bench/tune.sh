@@ -2,7 +2,7 @@
 # tune.sh [TARGET OPTION...]: sets `tune` against `run` over the same configurations, of one variant at one
 # size. Its winner must be within 3% of the best, going by run's figures, in a fifth of run's time.
 set -eu
-. scripts/bench/common.sh
+. bench/common.sh
 
 [ $# -gt 0 ] || set -- saxpy --only cuda/naive --set sizes=5e5 --set transfer=pinned \
     --set block_sizes=64:1024:64 --set grid_sizes=2:8192:x2

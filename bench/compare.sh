@@ -2,7 +2,7 @@
 # compare.sh [TRIALS]: how often `compare` raises an alarm for a spec against itself, and against the same spec
 # with a quarter more steps. In alternation, at most 1 in 20 may be false, and 19 in 20 must be caught.
 set -eu
-. scripts/bench/common.sh
+. bench/common.sh
 trials=${1:-20}
 
 for steps in 40 50; do

@@ -1,7 +1,7 @@
 #!/bin/sh
 # How the cost of planning, running, `report` and `compare` grows from 1,000 cases to 10,000.
 set -eu
-. scripts/bench/common.sh
+. bench/common.sh
 
 for cases in 1000 10000; do
     set -- faulty --only serial --set "sizes=1:$((cases / 2))" --set iterations=1 --set warmup=0

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Times a variant that spins for a known time. Each reading must be within 2% or 1 µs.
 set -eu
-. scripts/bench/common.sh
+. bench/common.sh
 
 timed run faulty --only serial/broken --no-report --out "$scratch/run" --set sizes=1 --set energy=false \
     --set microseconds=1,10,100,1000,10000 >/dev/null
