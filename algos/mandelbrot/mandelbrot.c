@@ -1,7 +1,6 @@
 // The Mandelbrot set's escape counts. The arithmetic is fixed down to each rounding, so the check is exact.
 #include "mandelbrot.h"
 
-#include "picture.h"
 #include "speedlab_image.h"
 
 // Three multiply-adds and an addition. The test for escape is left out: it is not needed at every step.
@@ -26,35 +25,21 @@ static bool declare(sl_problem *problem) {
 __attribute__((target_clones("fma", "default")))
 #endif
 static void
-count_row(const mandelbrot_view *view, int64_t row, int64_t columns, int32_t *counts) {
-    sl_real imaginary = mandelbrot_fma((sl_real)row, view->y_step, MANDELBROT_TOP);
-    for (int64_t column = 0; column < columns; column++) {
-        sl_real real = mandelbrot_fma((sl_real)column, view->x_step, MANDELBROT_LEFT);
-        sl_real x = real, y = imaginary;
-        int32_t steps = 1;
-        while (steps < view->max_iterations && !(mandelbrot_fma(x, x, y * y) > 4)) {
-            sl_real rest = mandelbrot_fma(y, -y, real);
-            y = mandelbrot_fma(2 * x, y, imaginary);
-            x = mandelbrot_fma(x, x, rest);
-            steps++;
-        }
-        counts[column] = steps;
-    }
-}
-
-// The middle rows cost most, so they are dealt out like cards.
-enum { HANDS = 192 };
-
-static void count_hands(void *context, int64_t begin, int64_t end) {
-    const sl_problem *problem = context;
+count_rows(const sl_problem *problem, int64_t begin, int64_t end) {
+    const mandelbrot_view *view = problem->settings;
     int32_t *expected = problem->buffers[EXPECTED].data;
-    for (int64_t hand = begin; hand < end; hand++)
-        for (int64_t row = hand; row < problem->height; row += HANDS)
-            count_row(problem->settings, row, problem->width, expected + row * problem->width);
-}
-
-static void reference(sl_problem *problem) {
-    sl_parallel_for(HANDS, (int64_t)fmin(problem->flops / HANDS, 1e9), count_hands, problem);
+    for (int64_t row = begin; row < end; row++)
+        for (int64_t column = 0; column < problem->width; column++) {
+            sl_real real = sl_fma((sl_real)column, view->x_step, MANDELBROT_LEFT), x = real;
+            sl_real imaginary = sl_fma((sl_real)row, view->y_step, MANDELBROT_TOP), y = imaginary;
+            int32_t steps = 1;
+            for (; steps < view->max_iterations && !(sl_fma(x, x, y * y) > 4); steps++) {
+                sl_real rest = sl_fma(y, -y, real);
+                y = sl_fma(2 * x, y, imaginary);
+                x = sl_fma(x, x, rest);
+            }
+            expected[row * problem->width + column] = steps;
+        }
 }
 
 static bool check(sl_problem *problem) {
@@ -63,7 +48,7 @@ static bool check(sl_problem *problem) {
     for (int64_t i = 0; i < problem->width * problem->height; i++)
         steps += expected[i];
     problem->flops = FLOPS_PER_STEP * (double)steps;
-    return sl_check_against(problem, COUNTS, EXPECTED, 0, 0);
+    return sl_check_exactly(problem);
 }
 
 static const sl_param params[] = {
@@ -75,5 +60,5 @@ SL_ALGORITHM(.summary = "Escape counts of the Mandelbrot set",
              .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "256,1024",
              .awkward = "sizes=1,2,3,1x37,37x1,130x68,1x20000; sizes=67x30 max_iterations=1,2,9,41,100",
              .params = params, .settings_size = sizeof(mandelbrot_view), .single_pass = true,
-             .declare = declare, .reference = reference, .check = check, .illustrate = mandelbrot_illustrate,
-             .save = mandelbrot_save, .endings = SL_IMAGE_ENDINGS);
+             .declare = declare, .reference_rows = count_rows, .check = check,
+             .illustrate = mandelbrot_illustrate, .save = mandelbrot_save, .endings = SL_IMAGE_ENDINGS);

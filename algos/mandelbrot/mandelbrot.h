@@ -23,30 +23,21 @@ typedef struct {
     sl_real x, y;
 } mandelbrot_point;
 
-SL_SHARED_CODE sl_real mandelbrot_fma(sl_real a, sl_real b, sl_real c) {
-#ifdef SL_F64
-    return fma(a, b, c);
-#else
-    return fmaf(a, b, c);
-#endif
-}
-
 SL_SHARED_CODE mandelbrot_point mandelbrot_point_at(mandelbrot_view view, int64_t column, int64_t row) {
-    mandelbrot_point c = {mandelbrot_fma((sl_real)column, view.x_step, MANDELBROT_LEFT),
-                          mandelbrot_fma((sl_real)row, view.y_step, MANDELBROT_TOP)};
+    mandelbrot_point c = {sl_fma((sl_real)column, view.x_step, MANDELBROT_LEFT),
+                          sl_fma((sl_real)row, view.y_step, MANDELBROT_TOP)};
     return c;
 }
 
 // z^2 + c
 SL_SHARED_CODE mandelbrot_point mandelbrot_step(mandelbrot_point z, mandelbrot_point c) {
-    mandelbrot_point next = {mandelbrot_fma(z.x, z.x, mandelbrot_fma(-z.y, z.y, c.x)),
-                             mandelbrot_fma(z.x + z.x, z.y, c.y)};
+    mandelbrot_point next = {sl_fma(z.x, z.x, sl_fma(-z.y, z.y, c.x)), sl_fma(z.x + z.x, z.y, c.y)};
     return next;
 }
 
 // |z|^2
 SL_SHARED_CODE sl_real mandelbrot_norm(mandelbrot_point z) {
-    return mandelbrot_fma(z.x, z.x, z.y * z.y);
+    return sl_fma(z.x, z.x, z.y * z.y);
 }
 
 // The steps from z = 0 until |z| > 2, or max_iterations.
@@ -61,5 +52,9 @@ SL_SHARED_CODE int32_t mandelbrot_count(mandelbrot_view view, int64_t column, in
 // While |c|^2 is below this, a z that has escaped grows by more than rounding can take back. It can never
 // return, so one test after many steps tells whether it escaped in any of them.
 #define MANDELBROT_NO_RETURN 3.99f
+
+// For the report and for `apply`. A ".csv" file gets the counts themselves.
+void mandelbrot_illustrate(sl_problem *problem);
+bool mandelbrot_save(sl_problem *problem, const char *path);
 
 #endif

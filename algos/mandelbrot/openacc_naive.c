@@ -1,7 +1,6 @@
 // The loop over the pixels, shared out among gangs and their vector lanes.
-#include "speedlab_openacc.h"
-
 #include "mandelbrot.h"
+#include "speedlab_openacc.h"
 
 static void run(sl_call *call) {
     const mandelbrot_view view = *(const mandelbrot_view *)call->settings;

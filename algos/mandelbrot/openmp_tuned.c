@@ -27,7 +27,7 @@ typedef struct {
 static inline sl_vector fused(sl_vector a, sl_vector b, sl_vector c) {
 #pragma omp simd
     for (int lane = 0; lane < SL_LANES; lane++)
-        c[lane] = mandelbrot_fma(a[lane], b[lane], c[lane]);
+        c[lane] = sl_fma(a[lane], b[lane], c[lane]);
     return c;
 }
 

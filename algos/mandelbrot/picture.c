@@ -1,6 +1,4 @@
 // The counts as a picture: the set in black, and around it colours that follow the logarithm of the count.
-#include "picture.h"
-
 #include "mandelbrot.h"
 #include "speedlab_image.h"
 
@@ -45,10 +43,8 @@ void mandelbrot_illustrate(sl_problem *problem) {
 
 bool mandelbrot_save(sl_problem *problem, const char *path) {
     const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, ".csv") == 0) {
-        sl_image counts = {problem->width, problem->height, 1, SL_INT32, problem->buffers[COUNTS].data};
-        return sl_image_write(problem, path, &counts);
-    }
+    if (ending && strcasecmp(ending, ".csv") == 0)
+        return sl_save_image(problem, path);
     sl_image image = paint(problem, 1);
     bool saved = image.pixels && sl_image_write(problem, path, &image);
     free((void *)image.pixels);

@@ -17,24 +17,15 @@ static void fill(sl_problem *problem) {
     sl_fill_uniform(problem, B, -1, 1);
 }
 
-static void add_in_double(void *context, int64_t begin, int64_t end) {
-    const sl_buffer *buffers = context;
-    const sl_real *a = buffers[A].data, *b = buffers[B].data;
-    sl_real *expected = buffers[EXPECTED].data;
-    for (int64_t i = begin; i < end; i++)
+static void add_in_double(const sl_problem *problem, int64_t begin, int64_t end) {
+    const sl_real *a = problem->buffers[A].data, *b = problem->buffers[B].data;
+    sl_real *expected = problem->buffers[EXPECTED].data;
+    for (int64_t i = begin * problem->width; i < end * problem->width; i++)
         expected[i] = (sl_real)((double)a[i] + (double)b[i]);
-}
-
-static void reference(sl_problem *problem) {
-    sl_parallel_for(sl_count(&problem->buffers[C]), 1, add_in_double, problem->buffers);
-}
-
-static bool check(sl_problem *problem) {
-    return sl_check_against(problem, C, EXPECTED, 0, 0);
 }
 
 static const sl_param params[] = {SL_PRECISION_PARAM, {0}};
 
 SL_ALGORITHM(.summary = "Matrix addition, C = A + B", .size_help = "N for N x N, or COLUMNSxROWS",
              .dimensions = 2, .sizes = "10,500,2000", .params = params, .single_pass = true,
-             .declare = declare, .fill = fill, .reference = reference, .check = check);
+             .declare = declare, .fill = fill, .reference_rows = add_in_double, .check = sl_check_exactly);

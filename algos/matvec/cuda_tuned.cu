@@ -54,11 +54,6 @@ static __global__ void multiply(const sl_real *__restrict__ a, const sl_real *__
     }
 }
 
-static const char *unsupported(const sl_call *call) {
-    return call->block.x % 32 ? "this kernel adds up whole warps; use a block that is a multiple of 32"
-                              : NULL;
-}
-
 static void run(sl_call *call) {
     unsigned grid = call->grid.x ? call->grid.x : (unsigned)sl_min(call->rows, INT32_MAX);
     SL_LAUNCH(call, multiply, grid, sl_block(call), 0, (const sl_real *)call->data[A],
@@ -67,4 +62,4 @@ static void run(sl_call *call) {
 
 SL_VARIANT(.summary = "a block for each row, with 16-byte streaming loads",
            .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA, .block = {256},
-           .unsupported = unsupported, .run = run);
+           .unsupported = sl_needs_whole_warps, .run = run);

@@ -1,8 +1,6 @@
 // Matrix times vector, y = A x, checked row by row against sums in higher precision.
 #include "matvec.h"
 
-#include <inttypes.h>
-
 static bool declare(sl_problem *problem) {
     int64_t rows = problem->height, columns = problem->width;
     problem->buffers[A] = (sl_buffer){"A", SL_INPUT, SL_REAL, rows, columns, SL_BY_ROWS};
@@ -23,8 +21,8 @@ static void fill(sl_problem *problem) {
 // Each addition rounds by up to a roundoff of the running sum, and the errors add up like a random walk.
 // Adding from left to right has the longest walk; the terms' own norm covers the orders that the tuned
 // variants take.
-static void sum_rows(void *context, int64_t begin, int64_t end) {
-    const sl_buffer *buffers = context;
+static void sum_rows(const sl_problem *problem, int64_t begin, int64_t end) {
+    const sl_buffer *buffers = problem->buffers;
     const sl_real *a = buffers[A].data, *x = buffers[X].data;
     int64_t columns = buffers[A].columns;
     for (int64_t row = begin; row < end; row++) {
@@ -42,21 +40,8 @@ static void sum_rows(void *context, int64_t begin, int64_t end) {
     }
 }
 
-static void reference(sl_problem *problem) {
-    sl_parallel_for(problem->height, 4 * problem->width, sum_rows, problem->buffers);
-}
-
 static bool check(sl_problem *problem) {
-    const sl_real *y = problem->buffers[Y].data;
-    const double *expected = problem->buffers[EXPECTED].data, *allowed = problem->buffers[ALLOWED].data;
-    // With no bound this only takes the error, and finds NaN.
-    if (!sl_check_against(problem, Y, EXPECTED, INFINITY, 0))
-        return false;
-    for (int64_t row = 0; row < problem->height; row++)
-        if (!(fabs(y[row] - expected[row]) <= allowed[row]))
-            return sl_wrong(problem, "y[%" PRId64 "] is %.10g, and should be %.10g within %.2g", row,
-                            (double)y[row], expected[row], allowed[row]);
-    return true;
+    return sl_check_within(problem, Y, EXPECTED, ALLOWED);
 }
 
 static const sl_param params[] = {SL_PRECISION_PARAM, {0}};
@@ -64,4 +49,5 @@ static const sl_param params[] = {SL_PRECISION_PARAM, {0}};
 SL_ALGORITHM(.summary = "Matrix times vector, y = A x", .size_help = "N for N x N, or COLUMNSxROWS",
              .dimensions = 2, .sizes = "10,500,2000",
              .awkward = "sizes=1,2,3,17,64,1x37,37x1,130x67,68x515,257,4100x9,20011x3", .params = params,
-             .single_pass = true, .declare = declare, .fill = fill, .reference = reference, .check = check);
+             .single_pass = true, .declare = declare, .fill = fill, .reference_rows = sum_rows,
+             .check = check);

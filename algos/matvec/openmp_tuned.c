@@ -3,9 +3,7 @@
 #include "matvec.h"
 #include "speedlab_vector.h"
 
-#include <omp.h>
-
-enum { GROUP = 8 };
+enum { GROUP = 8, RUN_BYTES = 2000000 };
 
 __attribute__((always_inline)) static inline void multiply_rows(const sl_real *a, const sl_real *x,
                                                                 sl_real *y, int64_t columns, int rows) {
@@ -22,32 +20,20 @@ __attribute__((always_inline)) static inline void multiply_rows(const sl_real *a
     }
 }
 
-static void multiply_group(const sl_call *call, int64_t first) {
+static void multiply(const sl_call *call, int64_t row, int64_t end, bool past_cache) {
+    (void)past_cache;
     const sl_real *a = call->data[A], *x = call->data[X];
     sl_real *y = call->data[Y];
-    if (first + GROUP <= call->rows)
-        multiply_rows(a + first * call->width, x, y + first, call->width, GROUP);
-    else
-        for (int64_t row = first; row < call->rows; row++)
-            multiply_rows(a + row * call->width, x, y + row, call->width, 1);
+    for (; row + GROUP <= end; row += GROUP)
+        multiply_rows(a + row * call->width, x, y + row, call->width, GROUP);
+    for (; row < end; row++)
+        multiply_rows(a + row * call->width, x, y + row, call->width, 1);
 }
 
 static void run(sl_call *call) {
-    double bytes = (double)sizeof(sl_real) * (double)(call->rows * call->width);
-    if (!sl_worth_threads(call, bytes)) {
-        for (int64_t first = 0; first < call->rows; first += GROUP)
-            multiply_group(call, first);
-        return;
-    }
-    // Beyond the cache, no thread has data of its own, and short runs let the others make up for a slow core.
-    int64_t groups = sl_divide_up(call->rows, GROUP);
-    if (sl_outgrows_cache(call, bytes))
-        omp_set_schedule(omp_sched_dynamic, (int)ceil(2e6 * (double)groups / bytes));
-    else
-        omp_set_schedule(omp_sched_static, 0);
-#pragma omp parallel for schedule(runtime)
-    for (int64_t first = 0; first < call->rows; first += GROUP)
-        multiply_group(call, first);
+    int64_t row_bytes = (int64_t)sizeof(sl_real) * call->width;
+    sl_share_pass(call, call->rows, (double)(call->rows * row_bytes), GROUP,
+                  GROUP * sl_divide_up(RUN_BYTES, GROUP * row_bytes), multiply);
 }
 
 SL_VARIANT(.summary = "vectors, over eight rows at a time", .run = run);

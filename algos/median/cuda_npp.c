@@ -19,7 +19,7 @@ static filter *const filters[] = {
 static const NppiSize window = {3, 3};
 
 static const char *unsupported(const sl_call *call) {
-    if (!filters[((const median_settings *)call->settings)->channels])
+    if (!filters[median_piece_of(call).gap])
         return "NPP has no median for grey with alpha; use another variant";
     return sl_npp_unsupported(call);
 }

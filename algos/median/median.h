@@ -1,17 +1,13 @@
 // The buffers of median, each `call->rows` rows of `columns` bytes. IMAGE also has the row above and the row
 // below, where the picture has them. A pixel's channels lie side by side, so the neighbours to the left and
-// right are `channels` bytes away.
+// right are `gap` bytes away. The settings are one int, the channels: 1, unless the user's file has colour or
+// transparency.
 #ifndef MEDIAN_H
 #define MEDIAN_H
 
 #include "speedlab.h"
 
 enum { IMAGE, FILTERED, EXPECTED };
-
-typedef struct {
-    int64_t columns; // width * channels
-    int channels;    // 1, unless the user's file has colour or transparency
-} median_settings;
 
 // The rows of a call.
 typedef struct {
@@ -23,14 +19,16 @@ typedef struct {
 } median_piece;
 
 static inline median_piece median_piece_of(const sl_call *call) {
-    const median_settings *image = (const median_settings *)call->settings;
-    median_piece piece = {(const uint8_t *)call->data[IMAGE],
+    int channels = *(const int *)call->settings;
+    int64_t top = -call->first_row;
+    const uint8_t *from = (const uint8_t *)call->data[IMAGE];
+    median_piece piece = {from,
                           (uint8_t *)call->data[FILTERED],
-                          image->columns,
+                          call->width * channels,
                           call->rows,
-                          -call->first_row,
-                          call->height - 1 - call->first_row,
-                          image->channels};
+                          top,
+                          top + call->height - 1,
+                          channels};
     return piece;
 }
 

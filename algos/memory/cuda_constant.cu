@@ -20,8 +20,8 @@ static const char *unsupported(const sl_call *call) {
 static void run(sl_call *call) {
     SL_CUDA(call, cudaMemcpyToSymbolAsync(constants, call->data[TABLE], table_bytes(call), 0,
                                           cudaMemcpyDeviceToDevice, sl_stream(call)));
-    uint32_t *total = cleared_total<uint32_t>(call, RESULT);
-    SL_LAUNCH(call, read_constant, resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
+    uint32_t *total = sl_cleared_total<uint32_t>(call, RESULT);
+    SL_LAUNCH(call, read_constant, sl_resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
               *pattern_of(call), total);
 }
 

@@ -7,8 +7,8 @@ static __global__ void read_global(const uint32_t *table, memory_pattern pattern
 }
 
 static void run(sl_call *call) {
-    uint32_t *total = cleared_total<uint32_t>(call, RESULT);
-    SL_LAUNCH(call, read_global, resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
+    uint32_t *total = sl_cleared_total<uint32_t>(call, RESULT);
+    SL_LAUNCH(call, read_global, sl_resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
               (const uint32_t *)call->data[TABLE], *pattern_of(call), total);
 }
 

@@ -21,8 +21,8 @@ static const char *unsupported(const sl_call *call) {
 }
 
 static void run(sl_call *call) {
-    uint32_t *total = cleared_total<uint32_t>(call, RESULT);
-    SL_LAUNCH(call, read_shared, resident_grid(call, pattern_of(call)->visits), sl_block(call),
+    uint32_t *total = sl_cleared_total<uint32_t>(call, RESULT);
+    SL_LAUNCH(call, read_shared, sl_resident_grid(call, pattern_of(call)->visits), sl_block(call),
               table_bytes(call), (const uint32_t *)call->data[TABLE], (unsigned)call->width,
               *pattern_of(call), total);
 }

@@ -29,8 +29,8 @@ static void setup(sl_call *call) {
 }
 
 static void run(sl_call *call) {
-    uint32_t *total = cleared_total<uint32_t>(call, RESULT);
-    SL_LAUNCH(call, read_texture, resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
+    uint32_t *total = sl_cleared_total<uint32_t>(call, RESULT);
+    SL_LAUNCH(call, read_texture, sl_resident_grid(call, pattern_of(call)->visits), sl_block(call), 0,
               (cudaTextureObject_t)call->state, *pattern_of(call), total);
 }
 

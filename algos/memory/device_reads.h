@@ -3,8 +3,8 @@
 #ifndef DEVICE_READS_H
 #define DEVICE_READS_H
 
-#include "../sumsq/device_sum.h"
 #include "memory.h"
+#include "speedlab_cuda.h"
 
 // `read(start, offset)` gives a word of a slice. Counts and offsets have 32 bits, so that they cost little.
 template <typename Reader>
@@ -20,13 +20,13 @@ static __device__ inline void sum_visits(const memory_pattern &pattern, uint32_t
         offset += step;
         offset -= offset >= span ? span : 0;
     }
-    add_block_to(total, sum);
+    sl_add_block_to(total, sum);
 }
 
 static inline const char *reads_unsupported(const sl_call *call) {
     if (pattern_of(call)->span > INT32_MAX)
         return "reads tables of less than 64 GiB; use a smaller size";
-    return only_reads(call) ? only_reads(call) : needs_whole_warps(call);
+    return only_reads(call) ? only_reads(call) : sl_needs_whole_warps(call);
 }
 
 #endif

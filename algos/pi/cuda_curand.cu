@@ -1,8 +1,8 @@
 // The peer: cuRAND's generator in the kernel, with a state and a run of darts for each thread. Its Philox is
 // the same function as Random123's, so it throws the very same darts and is held to the exact count.
 // needs: curand
-#include "../sumsq/device_sum.h"
 #include "pi.h"
+#include "speedlab_cuda.h"
 
 // cuRAND's header descends from Random123's, and defines these names again.
 #undef PHILOX_M4x32_0
@@ -25,15 +25,15 @@ static __global__ void count_hits(pi_darts darts, uint64_t *total) {
         uint4 words = curand4(&state);
         hits += pi_is_inside(sl_unit(words.x, words.y), sl_unit(words.z, words.w));
     }
-    add_block_to(total, hits);
+    sl_add_block_to(total, hits);
 }
 
 static void run(sl_call *call) {
     pi_darts darts = pi_darts_of(call);
-    uint64_t *total = cleared_total(call, HITS);
-    SL_LAUNCH(call, count_hits, resident_grid(call, darts.end - darts.begin), sl_block(call), 0, darts,
+    uint64_t *total = sl_cleared_total(call, HITS);
+    SL_LAUNCH(call, count_hits, sl_resident_grid(call, darts.end - darts.begin), sl_block(call), 0, darts,
               total);
 }
 
 SL_VARIANT(.summary = "cuRAND's device generator", .traits = SL_FEW_LAUNCHES | SL_USES_GRID, .block = {256},
-           .unsupported = needs_whole_warps, .run = run);
+           .unsupported = sl_needs_whole_warps, .run = run);

@@ -1,8 +1,8 @@
 // The top bits of x and y settle nearly every dart, which spares the slow conversions to f64. Within a run of
 // darts the high word of their numbers stays fixed, so the compiler lifts part of Philox out of the loop. The
 // limit is integer arithmetic: 18 wide multiplications for a dart.
-#include "../sumsq/device_sum.h"
 #include "pi.h"
+#include "speedlab_cuda.h"
 
 // A warp throws a run at a time. Runs divide a batch, so none straddles a multiple of 2^32.
 enum { RUN = PI_BATCH / 16, ROUNDS = 10 };
@@ -53,7 +53,7 @@ static __global__ void count_hits(pi_darts darts, round_keys keys, int64_t runs,
     uint64_t hits = 0;
     SL_GRID_STRIDE (i, runs * 32)
         hits += count_run(darts, keys, darts.begin + (i >> 5) * RUN + (i & 31));
-    add_block_to(total, hits);
+    sl_add_block_to(total, hits);
 }
 
 static void run(sl_call *call) {
@@ -64,10 +64,11 @@ static void run(sl_call *call) {
         keys.high[round] = (uint32_t)(darts.seed >> 32) + round * PHILOX_W32_1;
     }
     int64_t runs = sl_divide_up(darts.end - darts.begin, RUN);
-    uint64_t *total = cleared_total(call, HITS);
-    SL_LAUNCH(call, count_hits, resident_grid(call, runs * 32), sl_block(call), 0, darts, keys, runs, total);
+    uint64_t *total = sl_cleared_total(call, HITS);
+    SL_LAUNCH(call, count_hits, sl_resident_grid(call, runs * 32), sl_block(call), 0, darts, keys, runs,
+              total);
 }
 
 SL_VARIANT(.summary = "f64 only for darts near the circle, and warp shuffles",
-           .traits = SL_FEW_LAUNCHES | SL_USES_GRID, .block = {256}, .unsupported = needs_whole_warps,
+           .traits = SL_FEW_LAUNCHES | SL_USES_GRID, .block = {256}, .unsupported = sl_needs_whole_warps,
            .run = run);

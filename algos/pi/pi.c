@@ -20,8 +20,7 @@ static double coordinate(uint32_t high, uint32_t low) {
     return 0x1p-32 * high + 0x1p-53 * (low >> 11);
 }
 
-static void count_batches(void *context, int64_t begin, int64_t end) {
-    const sl_problem *problem = context;
+static void count_batches(const sl_problem *problem, int64_t begin, int64_t end) {
     for (int64_t batch = begin; batch < end; batch++) {
         uint32_t hits = 0;
         for (int64_t dart = batch * PI_BATCH; dart < sl_min((batch + 1) * PI_BATCH, problem->width); dart++) {
@@ -31,10 +30,6 @@ static void count_batches(void *context, int64_t begin, int64_t end) {
         }
         ((uint32_t *)problem->buffers[EXPECTED].data)[batch] = hits;
     }
-}
-
-static void reference(sl_problem *problem) {
-    sl_parallel_for(problem->buffers[EXPECTED].rows, INT64_C(32) * PI_BATCH, count_batches, problem);
 }
 
 static bool check(sl_problem *problem) {
@@ -57,4 +52,4 @@ static const sl_outcome outcomes[] = {{"estimate", "four times the share of hits
 SL_ALGORITHM(.summary = "Monte Carlo estimate of pi", .size_help = "the number of darts", .dimensions = 1,
              .sizes = "1e4,1e6,1e7",
              .awkward = "sizes=1,2,3,257,4096,4097,200003; sizes=9001 seed=5000000000", .outcomes = outcomes,
-             .single_pass = true, .declare = declare, .reference = reference, .check = check);
+             .single_pass = true, .declare = declare, .reference_rows = count_batches, .check = check);

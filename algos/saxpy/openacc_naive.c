@@ -1,7 +1,6 @@
 // The plain loop, shared out among gangs and their vector lanes.
-#include "speedlab_openacc.h"
-
 #include "saxpy.h"
+#include "speedlab_openacc.h"
 
 static void run(sl_call *call) {
     const sl_real a = saxpy_factor(call), *x = call->data[X];

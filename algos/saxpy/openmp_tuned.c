@@ -4,8 +4,6 @@
 #include "saxpy.h"
 #include "speedlab_vector.h"
 
-#include <omp.h>
-
 enum { STREAMS = 4, LINE = 64 / sizeof(sl_real), AHEAD = 16 * LINE };
 // No multiple of a page for each stream, or they would share cache sets.
 enum { RUN = STREAMS * (4096 + 16) * LINE + AHEAD };
@@ -28,29 +26,16 @@ static void update_in_streams(sl_real a, const sl_real *x, sl_real *y, int64_t c
     update(a, x + done, y + done, count - done);
 }
 
-static void run(sl_call *call) {
-    const sl_real a = saxpy_factor(call), *x = call->data[X];
+static void update_stretch(const sl_call *call, int64_t begin, int64_t end, bool past_cache) {
+    const sl_real *x = call->data[X];
     sl_real *y = call->data[Y];
-    double bytes = 2.0 * sizeof(sl_real) * (double)call->rows;
-    if (!sl_worth_threads(call, bytes) && !sl_outgrows_cache(call, bytes)) {
-        update(a, x, y, call->rows);
-        return;
-    }
-    // Beyond the cache, no thread has data of its own, and short runs let the others make up for a slow core.
-    if (sl_outgrows_cache(call, bytes)) {
-#pragma omp parallel for schedule(dynamic)
-        for (int64_t at = 0; at < call->rows; at += RUN)
-            update_in_streams(a, x + at, y + at, sl_min(RUN, call->rows - at));
-        return;
-    }
-    int64_t lines = sl_divide_up(call->rows, LINE);
-#pragma omp parallel
-    {
-        int64_t begin = LINE * sl_share(lines, omp_get_thread_num(), omp_get_num_threads());
-        int64_t end = LINE * sl_share(lines, omp_get_thread_num() + 1, omp_get_num_threads());
-        if (begin < call->rows)
-            update_in_streams(a, x + begin, y + begin, sl_min(end, call->rows) - begin);
-    }
+    // What one core holds in its own cache needs no prefetching.
+    bool at_hand = !past_cache && end - begin == call->rows;
+    (at_hand ? update : update_in_streams)(saxpy_factor(call), x + begin, y + begin, end - begin);
+}
+
+static void run(sl_call *call) {
+    sl_share_pass(call, call->rows, 2.0 * sizeof(sl_real) * (double)call->rows, LINE, RUN, update_stretch);
 }
 
 SL_VARIANT(.summary = "vectors, in several prefetched streams for each thread", .run = run);

@@ -17,17 +17,12 @@ static void fill(sl_problem *problem) {
     sl_fill_uniform(problem, Y, -1, 1);
 }
 
-static void in_higher_precision(void *context, int64_t begin, int64_t end) {
-    const sl_problem *problem = context;
+static void in_higher_precision(const sl_problem *problem, int64_t begin, int64_t end) {
     long double a = ((const saxpy_settings *)problem->settings)->a;
     const sl_real *x = problem->buffers[X].data, *y = problem->buffers[Y].original;
     sl_real *expected = problem->buffers[EXPECTED].data;
     for (int64_t i = begin; i < end; i++)
         expected[i] = (sl_real)(a * x[i] + y[i]);
-}
-
-static void reference(sl_problem *problem) {
-    sl_parallel_for(problem->width, 2, in_higher_precision, problem);
 }
 
 // A variant may round the product, which is at most |a|; then it rounds the sum, and so did the reference.
@@ -45,4 +40,4 @@ SL_ALGORITHM(.aliases = "axpy", .summary = "Scaled vector addition in place, y =
              .size_help = "the length of the vectors", .dimensions = 1, .sizes = "1024,65536,16777216",
              .awkward = "sizes=1,2,3,31,257,1024,4099,100003; sizes=77 a=1,-0.001", .params = params,
              .settings_size = sizeof(saxpy_settings), .single_pass = true, .declare = declare, .fill = fill,
-             .reference = reference, .check = check);
+             .reference_rows = in_higher_precision, .check = check);

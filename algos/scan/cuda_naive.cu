@@ -14,16 +14,13 @@ static size_t workspace(const sl_call *call) {
 }
 
 static void run(sl_call *call) {
-    int64_t count = call->width, *sides[2] = {(int64_t *)call->data[SUMS], (int64_t *)call->workspace};
-    // The passes go back and forth, and the last must end in the output.
-    int side = 0;
-    for (int64_t distance = 2; distance < count; distance *= 2)
-        side = !side;
+    int64_t count = call->width;
     SL_LAUNCH(call, add_earlier<int32_t>, sl_grid(call, count), sl_block(call), 0,
-              (const int32_t *)call->data[VALUES], sides[side], count, 1);
-    for (int64_t distance = 2; distance < count; distance *= 2, side = !side)
-        SL_LAUNCH(call, add_earlier<int64_t>, sl_grid(call, count), sl_block(call), 0, sides[side],
-                  sides[!side], count, distance);
+              (const int32_t *)call->data[VALUES], (int64_t *)sl_pass_target(call, SUMS, 1, count), count, 1);
+    for (int64_t distance = 2; distance < count; distance *= 2)
+        SL_LAUNCH(call, add_earlier<int64_t>, sl_grid(call, count), sl_block(call), 0,
+                  (const int64_t *)sl_pass_target(call, SUMS, distance / 2, count),
+                  (int64_t *)sl_pass_target(call, SUMS, distance, count), count, distance);
 }
 
 SL_VARIANT(.summary = "Hillis and Steele's doubling, a launch for each pass", .traits = SL_USES_GRID,

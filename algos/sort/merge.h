@@ -8,14 +8,6 @@ static inline size_t merge_workspace(const sl_call *call) {
     return (size_t)call->width * sizeof(int32_t);
 }
 
-// Where the pass that merges runs of this length writes, so that the last one ends in the output.
-static inline int32_t *merge_target(const sl_call *call, int64_t length) {
-    bool to_output = true;
-    for (; 2 * length < call->width; length *= 2)
-        to_output = !to_output;
-    return to_output ? call->data[SORTED] : call->workspace;
-}
-
 // Merges the two sorted runs that start at `begin`. The data's end may cut them short.
 static inline void merge_pair(const int32_t *from, int32_t *to, int64_t count, int64_t begin,
                               int64_t length) {

@@ -4,7 +4,6 @@
 #include "csr_source.h"
 
 #include <float.h>
-#include <inttypes.h>
 
 typedef struct {
     sl_matrix a, x;
@@ -58,8 +57,8 @@ static void fill(sl_problem *problem) {
 
 // In any order, a sum of n products is off by n roundoffs of their magnitudes at most. A term that underflows
 // may be lost altogether.
-static void sum_rows(void *context, int64_t begin, int64_t end) {
-    const sl_buffer *buffers = context;
+static void sum_rows(const sl_problem *problem, int64_t begin, int64_t end) {
+    const sl_buffer *buffers = problem->buffers;
     const sl_real *values = buffers[VALUES].data, *x = buffers[X].data;
     const int32_t *columns = buffers[COLUMNS].data;
     const int64_t *offsets = buffers[OFFSETS].data;
@@ -76,23 +75,8 @@ static void sum_rows(void *context, int64_t begin, int64_t end) {
     }
 }
 
-static void reference(sl_problem *problem) {
-    int64_t terms = problem->buffers[VALUES].rows / problem->height + 1;
-    sl_parallel_for(problem->height, 8 * terms, sum_rows, problem->buffers);
-}
-
 static bool check(sl_problem *problem) {
-    const sl_buffer *buffers = problem->buffers;
-    for (int64_t row = 0; row < problem->height; row++) {
-        double got = ((const sl_real *)buffers[Y].data)[row];
-        double expected = ((const double *)buffers[EXPECTED].data)[row];
-        double allowed = ((const double *)buffers[ALLOWED].data)[row];
-        if (!(fabs(got - expected) <= allowed))
-            return sl_wrong(problem, "row %" PRId64 " of y holds %.10g, and should hold %.10g within %.2g",
-                            row, got, expected, allowed);
-    }
-    // With no bound this only takes the error.
-    return sl_check_against(problem, Y, EXPECTED, INFINITY, 0);
+    return sl_check_within(problem, Y, EXPECTED, ALLOWED);
 }
 
 static bool save(sl_problem *problem, const char *path) {
@@ -106,4 +90,4 @@ SL_ALGORITHM(.summary = "Sparse matrix times vector, y = A x, in compressed spar
              .awkward = "sizes=1,2,3,31,257,1024,20011", .params = params, .single_pass = true,
              .min_inputs = 1, .max_inputs = 2,
              .inputs_help = "a Matrix Market file with A, and optionally one with x", .declare = declare,
-             .fill = fill, .reference = reference, .check = check, .endings = "mtx", .save = save);
+             .fill = fill, .reference_rows = sum_rows, .check = check, .endings = "mtx", .save = save);

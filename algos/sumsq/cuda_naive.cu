@@ -1,14 +1,14 @@
 // A thread for each value, and each adds its square to the total. They all queue for that one address.
-#include "device_sum.h"
+#include "speedlab_cuda.h"
 #include "sumsq.h"
 
 static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
     SL_GRID_STRIDE (i, count)
-        add_to(total, square(values[i]));
+        sl_add_to(total, square(values[i]));
 }
 
 static void run(sl_call *call) {
-    uint64_t *total = cleared_total(call, SUM);
+    uint64_t *total = sl_cleared_total(call, SUM);
     SL_LAUNCH(call, add_squares, sl_grid(call, call->rows), sl_block(call), 0,
               (const int32_t *)call->data[VALUES], call->rows, total);
 }

@@ -1,6 +1,6 @@
 // The tree again, but each step folds the upper half onto the lower. The threads that work are neighbours, so
 // a warp either works or rests as a whole.
-#include "device_sum.h"
+#include "speedlab_cuda.h"
 #include "sumsq.h"
 
 static __global__ void add_squares(const int32_t *values, int64_t count, uint64_t *total) {
@@ -15,12 +15,12 @@ static __global__ void add_squares(const int32_t *values, int64_t count, uint64_
             sums[threadIdx.x] += sums[threadIdx.x + left - left / 2];
     }
     if (threadIdx.x == 0)
-        add_to(total, sums[0]);
+        sl_add_to(total, sums[0]);
 }
 
 static void run(sl_call *call) {
-    uint64_t *total = cleared_total(call, SUM);
-    SL_LAUNCH(call, add_squares, resident_grid(call, call->rows), sl_block(call),
+    uint64_t *total = sl_cleared_total(call, SUM);
+    SL_LAUNCH(call, add_squares, sl_resident_grid(call, call->rows), sl_block(call),
               call->block.x * sizeof(uint64_t), (const int32_t *)call->data[VALUES], call->rows, total);
 }
 

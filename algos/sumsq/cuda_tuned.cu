@@ -1,6 +1,6 @@
 // Several 16-byte loads in flight in each thread, and sums that meet through warp shuffles.
 // The limit is bandwidth, for one pass over the values.
-#include "device_sum.h"
+#include "speedlab_cuda.h"
 #include "sumsq.h"
 
 enum { IN_FLIGHT = 4 };
@@ -29,17 +29,17 @@ static __global__ void add_squares(const int32_t *__restrict__ values, int64_t p
             sum += squares(packed[at + i * threads]);
     SL_GRID_STRIDE (i, count - 4 * packs)
         sum += square(values[4 * packs + i]);
-    add_block_to(total, sum);
+    sl_add_block_to(total, sum);
 }
 
 static void run(sl_call *call) {
     const int32_t *values = (const int32_t *)call->data[VALUES];
     int64_t packs = sl_is_aligned(values) ? call->rows / 4 : 0;
-    uint64_t *total = cleared_total(call, SUM);
-    SL_LAUNCH(call, add_squares, resident_grid(call, packs ? packs : call->rows), sl_block(call), 0, values,
-              packs, call->rows, total);
+    uint64_t *total = sl_cleared_total(call, SUM);
+    SL_LAUNCH(call, add_squares, sl_resident_grid(call, packs ? packs : call->rows), sl_block(call), 0,
+              values, packs, call->rows, total);
 }
 
 SL_VARIANT(.summary = "16-byte loads and warp shuffles",
            .traits = SL_FEW_LAUNCHES | SL_USES_GRID | SL_STAGES_DATA, .block = {512},
-           .unsupported = needs_whole_warps, .run = run);
+           .unsupported = sl_needs_whole_warps, .run = run);

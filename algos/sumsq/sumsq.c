@@ -18,26 +18,14 @@ static void fill(sl_problem *problem) {
     sl_fill_uniform(problem, VALUES, -largest, largest);
 }
 
-static void add_range(void *context, int64_t begin, int64_t end) {
-    const sl_buffer *buffers = context;
-    const int32_t *values = buffers[VALUES].data;
-    uint64_t sum = 0;
-    for (int64_t i = begin; i < end; i++) {
-        uint64_t magnitude = (uint64_t)llabs(values[i]);
-        sum += magnitude * magnitude;
-    }
-    __atomic_fetch_add((uint64_t *)buffers[EXPECTED].data, sum, __ATOMIC_RELAXED);
-}
-
 static void reference(sl_problem *problem) {
-    *(uint64_t *)problem->buffers[EXPECTED].data = 0;
-    sl_parallel_for(problem->width, 1, add_range, problem->buffers);
-}
-
-static bool check(sl_problem *problem) {
-    return sl_check_against(problem, SUM, EXPECTED, 0, 0);
+    const int32_t *values = problem->buffers[VALUES].data;
+    uint64_t sum = 0;
+    for (int64_t i = 0; i < problem->width; i++)
+        sum += (uint64_t)llabs(values[i]) * (uint64_t)llabs(values[i]);
+    *(uint64_t *)problem->buffers[EXPECTED].data = sum;
 }
 
 SL_ALGORITHM(.summary = "The sum of the squares of 32-bit integers", .size_help = "the number of integers",
              .dimensions = 1, .sizes = "4096,1048576", .single_pass = true, .declare = declare, .fill = fill,
-             .reference = reference, .check = check);
+             .reference = reference, .check = sl_check_exactly);

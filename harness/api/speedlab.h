@@ -13,15 +13,25 @@ extern "C" {
 #endif
 
 // Goes up when a struct below changes its layout. A module built for another number is refused.
-#define SL_INTERFACE 1
+#define SL_INTERFACE 2
 
 #define SL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-// Marks an inline function that both CPU code and CUDA kernels call.
-#ifdef __CUDACC__
+// Marks an inline function that both CPU code and a device's kernels call.
+#if defined(__CUDACC__)
 #define SL_SHARED_CODE static inline __host__ __device__
+#elif defined(_OPENACC) // inlined, so that it needs no `routine` directive
+#define SL_SHARED_CODE static inline __attribute__((always_inline))
 #else
 #define SL_SHARED_CODE static inline
+#endif
+
+// An OpenMP directive, in code that other back ends compile too: SL_OMP(parallel for).
+#define SL_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#ifdef _OPENMP
+#define SL_OMP(...) SL_PRAGMA(omp __VA_ARGS__)
+#else
+#define SL_OMP(...)
 #endif
 
 // ---- Precision. An algorithm with SL_PRECISION_PARAM is compiled twice, once for each sl_real. ----
@@ -37,6 +47,15 @@ typedef float sl_real;
 #define SL_REAL SL_FLOAT32
 #define SL_ROUNDOFF 0x1p-24
 #endif
+
+// a * b + c with one rounding, which every device does alike.
+SL_SHARED_CODE sl_real sl_fma(sl_real a, sl_real b, sl_real c) {
+#ifdef SL_F64
+    return fma(a, b, c);
+#else
+    return fmaf(a, b, c);
+#endif
+}
 
 // The widest vector, in bytes. CPU variants are compiled for each width, and the worker picks at run time.
 #if defined(__AVX512F__)
@@ -114,10 +133,11 @@ typedef struct {
 
     // `declare` fills these in.
     sl_buffer buffers[SL_MAX_BUFFERS];
-    double flops, bytes; // the work model: operations, and the least memory traffic. `check` may refine it
-    double check_bytes;  // memory that `reference` and `check` allocate, if it is large
-    void *settings;      // the algorithm's own struct, zeroed. Ranks get a copy, so it holds no pointers
-    void *loaded;        // for what `declare` read from files and `fill` needs; see sl_keep
+    double flops, bytes;  // the work model: operations, and the least memory traffic. `check` may refine it
+    double touched_bytes; // how much of the buffers a call touches, if it is not all
+    double check_bytes;   // memory that `reference` and `check` allocate, if it is large
+    void *settings;       // the algorithm's own struct, zeroed. Ranks get a copy, so it holds no pointers
+    void *loaded;         // for what `declare` read from files and `fill` needs; see sl_keep
 
     struct sl_problem_state *state;
 } sl_problem;
@@ -141,9 +161,10 @@ typedef struct {
     // Names the buffers and the work, and reads the user's files. On bad input: `return sl_refuse(...)`.
     bool (*declare)(sl_problem *problem);
     void (*fill)(sl_problem *problem);
-    // Optional: writes the SL_REFERENCE buffers. A costly answer is computed once for all variants and
-    // rounds.
+    // Either, or neither: writes the SL_REFERENCE buffers. A costly answer is computed once for all variants
+    // and rounds. `reference_rows` is called on all cores, with runs of the first such buffer's rows.
     void (*reference)(sl_problem *problem);
+    void (*reference_rows)(const sl_problem *problem, int64_t begin, int64_t end);
     // Looks at every output element and calls sl_set_error. On a wrong answer: `return sl_wrong(...)`.
     bool (*check)(sl_problem *problem);
     // Optional: calls sl_picture for the report, after a checked call.
@@ -178,6 +199,10 @@ double sl_get_outcome(const sl_problem *problem, const char *name); // NaN if it
 // A whole check: every element of `output` is within absolute + relative * |expected| of buffer `expected`,
 // which may have another type. Integers compare exactly when both bounds are 0. Sets the error; NaN fails.
 bool sl_check_against(sl_problem *problem, int output, int expected, double absolute, double relative);
+// The same with a bound for each element, which the SL_FLOAT64 buffer `allowed` holds.
+bool sl_check_within(sl_problem *problem, int output, int expected, int allowed);
+// A ready `check`: the first SL_OUTPUT buffer equals the first SL_REFERENCE buffer.
+bool sl_check_exactly(sl_problem *problem);
 
 // Fills a buffer from the problem's seed, with values in [low, high). Each buffer has a stream of its own.
 void sl_fill_uniform(sl_problem *problem, int buffer, double low, double high);
@@ -215,6 +240,7 @@ typedef enum {
     SL_TENSOR_CORES = 4, // is held against the tensor cores' ceiling
     SL_ALL_ROWS = 8,     // must be given all the rows, although the algorithm is single-pass
     SL_STAGES_DATA = 16, // large data travel by the fastest transfer unless the spec names one
+    SL_CROSSES_BUS = 32, // half its bytes go to the host and half come back, so the bus is its ceiling
 } sl_trait;
 
 // In CUDA files, name the fields in this order.
@@ -260,6 +286,15 @@ static inline void *sl_place(sl_layout *layout, int64_t count, size_t size) {
     size_t start = layout->used;
     layout->used += ((size_t)count * size + 255) / 256 * 256;
     return layout->base ? (char *)layout->base + start : NULL;
+}
+
+// For passes with spans of 1, 2, 4, ... below `count`, which go back and forth between the workspace and the
+// buffer `output`: where the pass of this span must write, so that the last one ends in the buffer.
+static inline void *sl_pass_target(const sl_call *call, int output, int64_t span, int64_t count) {
+    bool to_output = true;
+    for (; 2 * span < count; span *= 2)
+        to_output = !to_output;
+    return to_output ? call->data[output] : call->workspace;
 }
 
 SL_SHARED_CODE int64_t sl_min(int64_t a, int64_t b) {

@@ -83,15 +83,27 @@ static inline dim3 sl_block(const sl_call *call) {
     return dim3(call->block.x, call->block.y ? call->block.y : 1);
 }
 
-// The spec's grid, or one with a thread for each of `count` items. CUDA caps a grid, so kernels must stride.
+// Blocks with a thread for each of `count` items. CUDA caps a grid, so kernels must stride.
+static inline unsigned sl_blocks_for(int64_t count, int threads) {
+    return (unsigned)sl_min(sl_max(sl_divide_up(count, threads), 1), INT32_MAX);
+}
+
+// The spec's grid, or else such blocks.
 static inline dim3 sl_grid(const sl_call *call, int64_t count) {
-    int64_t covering = sl_min(sl_max(sl_divide_up(count, call->block.x), 1), INT32_MAX);
-    return dim3(call->grid.x ? call->grid.x : (unsigned)covering);
+    return dim3(call->grid.x ? call->grid.x : sl_blocks_for(count, call->block.x));
 }
 
 static inline dim3 sl_grid_2d(const sl_call *call, int64_t width, int64_t height) {
     int64_t covering = sl_min(sl_max(sl_divide_up(height, call->block.y), 1), 65535);
     return dim3(sl_grid(call, width).x, call->grid.y ? call->grid.y : (unsigned)covering);
+}
+
+// The spec's grid, or as many blocks as the GPU can hold at once. For a sum, more would only add terms.
+static inline dim3 sl_resident_grid(const sl_call *call, int64_t count) {
+    const sl_cuda_limits *device = sl_cuda_device();
+    int64_t resident =
+        (int64_t)device->multiprocessors * (device->threads_per_multiprocessor / call->block.x);
+    return call->grid.x ? sl_grid(call, count) : dim3((unsigned)sl_min(sl_grid(call, count).x, resident));
 }
 
 // Sixteen bytes of sl_real: the widest access that a thread can make.
@@ -122,6 +134,33 @@ template <typename T> static __device__ inline T sl_block_sum(T value) {
         of_warp[threadIdx.x / 32] = value;
     __syncthreads();
     return sl_warp_sum(threadIdx.x % 32 < blockDim.x / 32 ? of_warp[threadIdx.x % 32] : T(0));
+}
+
+// The `unsupported` of a variant that takes such sums.
+static inline const char *sl_needs_whole_warps(const sl_call *call) {
+    return call->block.x % 32 ? "this kernel adds up whole warps; use a block that is a multiple of 32"
+                              : NULL;
+}
+
+// For threads that all add to a buffer's one number: queues its zeroing, and returns its address.
+template <typename T = uint64_t> static inline T *sl_cleared_total(const sl_call *call, int buffer) {
+    SL_CUDA(call, cudaMemsetAsync(call->data[buffer], 0, sizeof(T), sl_stream(call)));
+    return (T *)call->data[buffer];
+}
+
+template <typename T> static __device__ inline void sl_add_to(T *total, T value) {
+    atomicAdd(total, value);
+}
+
+static __device__ inline void sl_add_to(uint64_t *total, uint64_t value) {
+    atomicAdd((unsigned long long *)total, (unsigned long long)value);
+}
+
+// One atomic addition for the block, on the terms of sl_block_sum.
+template <typename T> static __device__ inline void sl_add_block_to(T *total, T value) {
+    value = sl_block_sum(value);
+    if (threadIdx.x == 0)
+        sl_add_to(total, value);
 }
 
 #endif

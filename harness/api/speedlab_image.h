@@ -53,6 +53,16 @@ bool sl_image_write(sl_problem *problem, const char *path, const sl_image *image
 // name. A large picture is shrunk.
 void sl_picture(sl_problem *problem, const char *name, const char *caption, const sl_image *image);
 
+// A buffer that has a row for each of the problem's, and 1 to 4 columns for each pixel.
+sl_image sl_image_of(const sl_problem *problem, int buffer);
+// Fills such a buffer of bytes with the image of sl_image_load, or without one with noise. It must have that
+// image's channels, or else four.
+void sl_fill_image(sl_problem *problem, int buffer);
+// A ready `illustrate`, for a user's image and what was made of it, and a ready `save`, for the latter. They
+// take the first input buffer and the first output.
+void sl_show_images(sl_problem *problem);
+bool sl_save_image(sl_problem *problem, const char *path);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,21 +1,16 @@
 // What an OpenACC variant needs: a loop whose vector length and gangs are the call's block and grid.
-// A call's `data` and `workspace` are on the device already. Include this before the algorithm's header.
+// A call's `data` and `workspace` are on the device already.
 #ifndef SPEEDLAB_OPENACC_H
 #define SPEEDLAB_OPENACC_H
 
 #include "speedlab.h"
 
-// Inlined, so that a loop on the device may call these without a `routine` directive for each.
-#undef SL_SHARED_CODE
-#define SL_SHARED_CODE static inline __attribute__((always_inline))
-
 // The spec's grid, or a gang for each block of `count` items.
 int sl_acc_gangs(const sl_call *call, int64_t count);
 
-#define SL_ACC_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define SL_ACC_CASE(length, index, clauses, ...)                                                             \
     case length:                                                                                             \
-        SL_ACC_PRAGMA(acc parallel loop gang vector vector_length(length) num_gangs(sl_gangs) clauses)       \
+        SL_PRAGMA(acc parallel loop gang vector vector_length(length) num_gangs(sl_gangs) clauses)           \
         for (int64_t index = 0; index < sl_turns; index++) { /* NOLINT(bugprone-macro-parentheses) */        \
             __VA_ARGS__;                                                                                     \
         }                                                                                                    \

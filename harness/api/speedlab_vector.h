@@ -28,10 +28,6 @@ static inline sl_real sl_sum_lanes(sl_vector value) {
     return value[0];
 }
 
-static inline bool sl_starts_vector(const void *address) {
-    return (uintptr_t)address % SL_VECTOR_BYTES == 0;
-}
-
 // Stores past the cache, at an address that starts a vector. The thread must then call sl_finish_streaming.
 // In assembly, because <immintrin.h> takes longer to compile than a whole variant.
 static inline void sl_stream_vector(sl_real *to, sl_vector value) {
@@ -57,5 +53,30 @@ bool sl_outgrows_cache(const sl_call *call, double bytes);
 static inline bool sl_worth_threads(const sl_call *call, double bytes) {
     return call->threads > 1 && bytes > 200e3;
 }
+
+#ifdef _OPENMP
+typedef void sl_stretch_body(const sl_call *call, int64_t begin, int64_t end, bool past_cache);
+
+// Shares out one pass over `count` items of `bytes` in all, cut at multiples of `unit`. While the data fit in
+// cache, a thread gets the same stretch in every call and finds it there. Beyond that, short runs of `run`
+// items let the others make up for a slow core.
+static inline void sl_share_pass(const sl_call *call, int64_t count, double bytes, int64_t unit, int64_t run,
+                                 sl_stretch_body *body) {
+    bool past_cache = sl_outgrows_cache(call, bytes);
+    if (!sl_worth_threads(call, bytes)) {
+        body(call, 0, count, past_cache);
+    } else if (past_cache) {
+#pragma omp parallel for schedule(dynamic)
+        for (int64_t at = 0; at < count; at += run)
+            body(call, at, sl_min(at + run, count), true);
+    } else {
+        int64_t units = sl_divide_up(count, unit);
+#pragma omp parallel for schedule(static)
+        for (int part = 0; part < call->threads; part++)
+            body(call, sl_min(unit * sl_share(units, part, call->threads), count),
+                 sl_min(unit * sl_share(units, part + 1, call->threads), count), false);
+    }
+}
+#endif
 
 #endif

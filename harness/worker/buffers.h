@@ -23,6 +23,9 @@ bool sl_buffer_is_written(const sl_buffer *buffer); // by variants
 bool sl_buffer_is_used(const sl_buffer *buffer);    // either of those
 double sl_used_bytes(const sl_problem *problem);    // the need of all that are
 
+// The index of the first buffer in this role. To have none is a slip in the algorithm, which ends the case.
+int sl_first_buffer(const sl_problem *problem, sl_role role);
+
 // The rows that ranks and streams share out: those of the buffers that split by rows, or else 1.
 int64_t sl_problem_rows(const sl_problem *problem);
 

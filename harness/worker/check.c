@@ -64,3 +64,25 @@ bool sl_check_against(sl_problem *problem, int output_index, int expected_index,
                     got, isnan(got) ? " (or was never written)" : "",
                     sl_element(expected->type, expected->data, at));
 }
+
+bool sl_check_within(sl_problem *problem, int output_index, int expected_index, int allowed_index) {
+    // With no bound this only takes the error, and finds NaN.
+    if (!sl_check_against(problem, output_index, expected_index, INFINITY, 0))
+        return false;
+    const sl_buffer *output = &problem->buffers[output_index], *expected = &problem->buffers[expected_index];
+    const double *allowed = problem->buffers[allowed_index].data;
+    for (int64_t i = 0; i < sl_count(output); i++) {
+        double got = sl_element(output->type, output->data, i);
+        double want = sl_element(expected->type, expected->data, i);
+        if (!(fabs(got - want) <= allowed[i]))
+            return sl_wrong(problem,
+                            "element %" PRId64 " of %s holds %.10g and should hold %.10g within %.2g", i,
+                            output->name, got, want, allowed[i]);
+    }
+    return true;
+}
+
+bool sl_check_exactly(sl_problem *problem) {
+    return sl_check_against(problem, sl_first_buffer(problem, SL_OUTPUT),
+                            sl_first_buffer(problem, SL_REFERENCE), 0, 0);
+}

@@ -2,6 +2,7 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "worker/buffers.h"
 #include "worker/problem.h"
 
 #include <stdarg.h>
@@ -64,6 +65,16 @@ void *sl_keep(sl_problem *problem, size_t count, size_t size) {
 
 int64_t sl_count(const sl_buffer *buffer) {
     return buffer->rows * (buffer->columns ? buffer->columns : 1);
+}
+
+int sl_first_buffer(const sl_problem *problem, sl_role role) {
+    for (int i = 0; i < SL_MAX_BUFFERS; i++)
+        if (problem->buffers[i].role == role)
+            return i;
+    undeclared(problem, "buffer of the role",
+               role == SL_INPUT    ? "SL_INPUT"
+               : role == SL_OUTPUT ? "SL_OUTPUT"
+                                   : "SL_REFERENCE");
 }
 
 bool sl_refuse(sl_problem *problem, const char *format, ...) {

@@ -6,10 +6,12 @@
 #include "base/text.h"
 #include "worker/buffers.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
 static const double WORTH_KEEPING_SECONDS = 0.1;
+enum { MOST_RUNS = 1024 };
 
 static char *reference_path(const sl_problem *problem, const char *scratch, const sl_buffer *buffer) {
     SL_AUTO char *identity = sl_json_line(problem->state->identity);
@@ -50,12 +52,36 @@ static void keep_reference(const sl_problem *problem, const char *scratch, doubl
     }
 }
 
+typedef struct {
+    const sl_problem *problem;
+    int64_t rows, runs;
+    _Atomic int64_t next;
+} dealing;
+
+// Rows may differ much in cost, so a thread draws short runs until none is left, whatever its share.
+static void draw_runs(void *context, int64_t begin, int64_t end) {
+    (void)begin, (void)end;
+    dealing *deal = context;
+    for (int64_t run; (run = atomic_fetch_add(&deal->next, 1)) < deal->runs;)
+        deal->problem->state->algorithm->reference_rows(deal->problem, sl_share(deal->rows, run, deal->runs),
+                                                        sl_share(deal->rows, run + 1, deal->runs));
+}
+
+static void compute_by_rows(sl_problem *problem) {
+    int64_t rows = problem->buffers[sl_first_buffer(problem, SL_REFERENCE)].rows;
+    dealing deal = {problem, rows, sl_min(rows, MOST_RUNS), 0};
+    double cost_each = (problem->flops + problem->bytes) / (double)sl_max(deal.runs, 1);
+    sl_parallel_for(deal.runs, (int64_t)fmin(cost_each, 1e9), draw_runs, &deal);
+}
+
 void sl_find_reference(sl_problem *problem, const char *scratch) {
     const struct sl_problem_state *state = problem->state;
-    if (!state->algorithm->reference || (scratch && recall_reference(problem, scratch)))
+    void (*compute)(sl_problem *) =
+        state->algorithm->reference_rows ? compute_by_rows : state->algorithm->reference;
+    if (!compute || (scratch && recall_reference(problem, scratch)))
         return;
     double start = sl_now();
-    state->algorithm->reference(problem);
+    compute(problem);
     if (scratch && !state->trouble.status)
         keep_reference(problem, scratch, sl_now() - start);
 }
