@@ -10,15 +10,16 @@
 
 static const char *const CEILINGS =
     "{\"cuda\": {\"memory_gbps\": 1000, \"cache_gbps\": 4000, \"cache_bytes\": 5e7, "
-    "\"f32_gflops\": 1e4, \"tensor_gflops\": 1e5, \"launch_s\": 2e-6}}";
+    "\"f32_gflops\": 1e4, \"tensor_gflops\": 1e5, \"launch_s\": 2e-6, \"upload_gbps\": 50, "
+    "\"download_gbps\": 25}}";
 
 // The row of a stored case that read each of its bytes once, drew 200 W, and ran on hardware that cost 50.
-static const cJSON *row_of(double bytes, double flops, double seconds, const char *arithmetic,
-                           const char *more) {
+static const cJSON *planned_row(double bytes, double flops, double seconds, const char *plan,
+                                const char *more) {
     cJSON *head = cJSON_Parse(keep_text(sl_format("{\"ceilings\": %s, \"cases\": [{\"id\": \"a\", \"case\": "
                                                   "{\"backend\": \"cuda\"%s}, \"measure\": {\"price\": 50}, "
-                                                  "\"plan\": {\"data_bytes\": %g, \"arithmetic\": \"%s\"}}]}",
-                                                  CEILINGS, more, bytes, arithmetic)));
+                                                  "\"plan\": {\"data_bytes\": %g, %s}}]}",
+                                                  CEILINGS, more, bytes, plan)));
     sl_run *run = sl_run_new(head, ".");
     sl_run_add(run, cJSON_Parse(keep_text(sl_format("{\"case\": \"a\", \"round\": 1, \"status\": \"ok\", "
                                                     "\"bytes\": %g, \"flops\": %g, \"watts\": 200, "
@@ -27,6 +28,11 @@ static const cJSON *row_of(double bytes, double flops, double seconds, const cha
     cJSON *row = keep_json(sl_result_row(run, run->results));
     sl_run_free(run);
     return row;
+}
+
+static const cJSON *row_of(double bytes, double flops, double seconds, const char *arithmetic,
+                           const char *more) {
+    return planned_row(bytes, flops, seconds, sl_word_of("\"arithmetic\": \"%s\"", arithmetic).text, more);
 }
 
 #define expect_near(value, expected) assert_true(fabs((value) / (expected)-1) < 1e-3)
@@ -47,6 +53,13 @@ TEST(data_that_fit_in_cache_are_never_held_against_the_memory) {
     assert_string_equal(sl_text(tiny, "limit"), "launch");
     assert_null(sl_get(tiny, "peak_share"));
     assert_null(sl_get(row_of(1e9, 1e8, 5e-4, "f32", ", \"gpu_memory\": 1e7"), "peak_share"));
+    assert_string_equal(sl_text(planned_row(1e9, 0, 5e-4, "\"touched_bytes\": 1024", ""), "limit"), "cache");
+}
+
+TEST(a_copy_by_way_of_the_host_is_held_against_the_bus) {
+    const cJSON *row = planned_row(1e9, 0, 0.06, "\"crosses_bus\": true", "");
+    assert_string_equal(sl_text(row, "limit"), "bus");
+    expect_near(sl_number(row, "peak_share"), 0.5);
 }
 
 TEST(a_row_without_a_ceiling_of_its_own_has_no_share) {
@@ -188,6 +201,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_row_is_held_against_the_ceiling_that_allows_it_least),
         IN_SCRATCH(data_that_fit_in_cache_are_never_held_against_the_memory),
+        IN_SCRATCH(a_copy_by_way_of_the_host_is_held_against_the_bus),
         IN_SCRATCH(a_row_without_a_ceiling_of_its_own_has_no_share),
         IN_SCRATCH(ranks_on_several_hosts_are_not_held_against_one),
         IN_SCRATCH(costs_follow_from_power_and_price),

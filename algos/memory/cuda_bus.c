@@ -11,5 +11,5 @@ static void run(sl_call *call) {
                                   sl_stream(call)));
 }
 
-SL_VARIANT(.summary = "a copy from device to host and back", .order = 60, .unsupported = only_copies,
-           .run = run);
+SL_VARIANT(.summary = "a copy from device to host and back", .order = 60, .traits = SL_CROSSES_BUS,
+           .unsupported = only_copies, .run = run);

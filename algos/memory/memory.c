@@ -1,11 +1,22 @@
 // The bandwidth of reads, by the table's size and the stride, and of copies. Both checks are exact.
 #include "memory.h"
 
-// An odd number of 128-byte lines, if there is room: then the slices are aligned, and do not all compete for
+enum { LINE_BYTES = 128 };
+
+// An odd number of lines, if there is room: then the slices are aligned, and do not all compete for
 // one set of a cache.
 static int64_t span_of(int64_t words) {
-    int64_t line = 32, lines = words / SLICES / line;
+    int64_t line = LINE_BYTES / sizeof(uint32_t), lines = words / SLICES / line;
     return lines ? line * (lines - 1 + lines % 2) : sl_max(words / SLICES, 1);
+}
+
+static int64_t common_divisor(int64_t a, int64_t b) {
+    return b ? common_divisor(b, a % b) : a;
+}
+
+// The visits after which the offsets come round again.
+static int64_t cycle_of(const memory_pattern *pattern) {
+    return pattern->span / common_divisor(pattern->span, pattern->stride);
 }
 
 static bool declare(sl_problem *problem) {
@@ -26,15 +37,13 @@ static bool declare(sl_problem *problem) {
     problem->buffers[RESULT] = (sl_buffer){"the checksum", SL_OUTPUT, SL_UINT32, 1};
     problem->buffers[EXPECTED] = (sl_buffer){"the expected checksum", SL_REFERENCE, SL_UINT32, 1};
     problem->bytes = sizeof(uint32_t) * SLICES * (double)pattern->visits;
+    // With a stride of 0, or one that divides a slice, few lines are read however large the table is.
+    problem->touched_bytes = (double)LINE_BYTES * SLICES * (double)sl_min(cycle_of(pattern), pattern->visits);
     return true;
 }
 
 static void fill(sl_problem *problem) {
     sl_fill_uniform(problem, TABLE, 0, 0x1p32);
-}
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    return b ? common_divisor(b, a % b) : a;
 }
 
 // The offsets go round in a cycle, so this reads each word once, times the number of visits to it.
@@ -43,7 +52,7 @@ static void reference(sl_problem *problem) {
     if (pattern->copies)
         return;
     const uint32_t *table = problem->buffers[TABLE].data;
-    int64_t cycle = pattern->span / common_divisor(pattern->span, pattern->stride);
+    int64_t cycle = cycle_of(pattern);
     int64_t laps = pattern->visits / cycle, rest = pattern->visits % cycle;
     uint32_t sum = 0;
     for (int64_t visit = 0; visit < cycle; visit++) {

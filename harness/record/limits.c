@@ -25,14 +25,22 @@ static double units_used(const sl_run *run, const sl_result *result) {
     return fmin(sl_number_or(point, "ranks", 1), gpus ? gpus : 1);
 }
 
+static sl_limit bus_limit(const cJSON *ceilings, double bytes, double seconds) {
+    double crossing =
+        0.5e-9 * bytes * (1 / sl_number(ceilings, "upload_gbps") + 1 / sl_number(ceilings, "download_gbps"));
+    return (sl_limit){isnan(crossing) ? NULL : "bus", crossing / seconds};
+}
+
 sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, double flops, double seconds) {
     const cJSON *plan = sl_get(result->entry, "plan");
     const cJSON *ceilings = sl_get(sl_get(run->head, "ceilings"),
                                    sl_text_or(plan, "ceilings", sl_text_or(result->point, "backend", "")));
     double units = units_used(run, result);
+    if (sl_flag(plan, "crosses_bus"))
+        return bus_limit(ceilings, bytes, seconds);
     // Tiles come straight from the bus, and may be computed while they are still in cache.
     double held = fmin(sl_number(plan, "data_bytes"), sl_number(result->point, "gpu_memory"));
-    bool cached = held <= units * sl_number(ceilings, "cache_bytes");
+    bool cached = fmin(held, sl_number(plan, "touched_bytes")) <= units * sl_number(ceilings, "cache_bytes");
     double gbps = fmax(sl_number(ceilings, "memory_gbps"), cached ? sl_number(ceilings, "cache_gbps") : NAN);
     double gflops = sl_number(ceilings, sl_word_of("%s_gflops", sl_text_or(plan, "arithmetic", "f32")).text);
     double moving = 1e-9 * bytes / (units * gbps),

@@ -5,8 +5,9 @@
 #include "record/record.h"
 
 typedef struct {
-    const char *name; // "memory", "arithmetic", "cache" or "launch"; NULL if there are no ceilings to go by
-    double share;     // NaN if no ceiling applies
+    const char
+        *name; // "memory", "arithmetic", "cache", "bus" or "launch"; NULL if there are no ceilings to go by
+    double share; // NaN if no ceiling applies
 } sl_limit;
 
 // Whether its ranks ran on several hosts or, in a record that does not say, could have.

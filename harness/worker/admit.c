@@ -52,9 +52,13 @@ cJSON *sl_plan_case(const sl_backend *backend, const char *unavailable, const cJ
         sl_set_number(plan, "flops", problem->flops);
         sl_set_number(plan, "bytes", problem->bytes);
         sl_set_number(plan, "data_bytes", sl_used_bytes(problem));
+        if (problem->touched_bytes > 0)
+            sl_set_number(plan, "touched_bytes", problem->touched_bytes);
         if (loaded && admit(backend, unavailable, &job, &reason)) {
             sl_set_number(plan, "workspace_bytes", (double)sl_job_workspace(&job.call));
             sl_set_text(plan, "arithmetic", arithmetic_of(&job));
+            if (job.variant.traits & SL_CROSSES_BUS)
+                sl_set_flag(plan, "crosses_bus", true);
             sl_merge(plan, job.remarks);
         }
     }
