@@ -196,6 +196,37 @@ TEST(memory_reads_each_word_as_often_as_it_claims) {
     }
 }
 
+// The variants of memory each serve one `operation`, and skip the other.
+static void expect_right_at_sizes_1_and_2(const char *backend) {
+    for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "grey", "median", "pi", "scan",
+                                         "sort", "fft", "spmv", "memory");
+         *name; name++) {
+        expect_status(SPEEDLAB("run", *name, "--only", backend, "--set", "sizes=1,2", "--set", "iterations=1",
+                               "--set", "rounds=1", "--no-report", "--out", "out"),
+                      0);
+        SL_EACH (row, read_csv("out/results.csv"))
+            if (!sl_same(sl_text(row, "status"), "ok") && !strstr(sl_text(row, "reason"), "built with") &&
+                !strstr(sl_text(row, "reason"), "operation=copy"))
+                fail_msg("%s %s: %s", *name, sl_text(row, "variant"), sl_text(row, "reason"));
+    }
+}
+
+TEST(no_cpu_variant_skips_sizes_1_and_2) {
+    expect_right_at_sizes_1_and_2("serial,openmp");
+}
+
+TEST(no_gpu_variant_skips_sizes_1_and_2) {
+    need_backend("cuda");
+    expect_right_at_sizes_1_and_2("cuda");
+}
+
+TEST(memory_says_when_its_reads_touch_little_of_the_table) {
+    assert_true(declare_job(&job, "memory", "serial/naive", "100000000", "stride=0"));
+    assert_true(job.problem->touched_bytes == 8 * 128);
+    assert_true(declare_job(&job, "memory", "serial/naive", "100000000", "stride=1"));
+    assert_true(job.problem->touched_bytes >= 4e8);
+}
+
 TEST(gpu_variants_are_right_with_a_small_grid_and_odd_blocks) {
     need_backend("cuda");
     for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "pi"); *name; name++)
@@ -219,6 +250,9 @@ int main(void) {
         IN_SCRATCH(the_fft_check_accepts_the_definition_at_any_size),
         IN_SCRATCH(fft_is_forward_and_unscaled),
         IN_SCRATCH(memory_reads_each_word_as_often_as_it_claims),
+        IN_SCRATCH(no_cpu_variant_skips_sizes_1_and_2),
+        IN_SCRATCH(no_gpu_variant_skips_sizes_1_and_2),
+        IN_SCRATCH(memory_says_when_its_reads_touch_little_of_the_table),
         IN_SCRATCH(gpu_variants_are_right_with_a_small_grid_and_odd_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

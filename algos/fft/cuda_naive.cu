@@ -16,6 +16,9 @@ static __global__ void take_pass(stockham_pass pass) {
 }
 
 static void run(sl_call *call) {
+    if (fft_points(call) == 1)
+        SL_CUDA(call, cudaMemcpyAsync(call->data[SPECTRUM], call->data[SIGNAL], sizeof(fft_complex),
+                                      cudaMemcpyDeviceToDevice, sl_stream(call)));
     for (int64_t span = 1; span < fft_points(call); span *= 2)
         SL_LAUNCH(call, take_pass, sl_grid(call, fft_points(call) / 2), sl_block(call), 0,
                   stockham_pass_of(call, span));

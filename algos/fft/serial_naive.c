@@ -4,6 +4,8 @@
 static void run(sl_call *call) {
     const fft_complex *twiddles = twiddles_of(call);
     double count = (double)twiddle_count(call);
+    if (fft_points(call) == 1)
+        *(fft_complex *)call->data[SPECTRUM] = *(const fft_complex *)call->data[SIGNAL];
     for (int64_t span = 1; span < fft_points(call); span *= 2) {
         const stockham_pass pass = stockham_pass_of(call, span);
         for (int64_t i = 0; i < pass.butterflies; i++)

@@ -2,7 +2,7 @@
 // no reversal of bits and all the butterflies of a pass are independent.
 //
 // The passes have spans 1, 2, 4, ... below the number of points. Those under the width transform the rows,
-// and the rest the columns.
+// and the rest the columns. A single point takes no pass, and is its own transform.
 #ifndef STOCKHAM_H
 #define STOCKHAM_H
 
@@ -18,28 +18,19 @@ typedef struct {
 
 static inline const char *stockham_unsupported(const sl_call *call) {
     int64_t points = fft_points(call);
-    return points < 2 || (points & (points - 1))
-               ? "radix 2 needs sizes that are powers of two, and at least 2 points; fftw and cufft take any"
-               : NULL;
+    return points & (points - 1) ? "radix 2 needs sizes that are powers of two; fftw and cufft take any"
+                                 : NULL;
 }
 
 static inline size_t stockham_workspace(const sl_call *call) {
     return (size_t)fft_points(call) * sizeof(fft_complex);
 }
 
-// The passes go back and forth between the output and the workspace, and the last ends in the output.
-static inline fft_complex *stockham_target(const sl_call *call, int64_t span) {
-    bool to_output = true;
-    for (; 2 * span < fft_points(call); span *= 2)
-        to_output = !to_output;
-    return (fft_complex *)(to_output ? call->data[SPECTRUM] : call->workspace);
-}
-
 static inline stockham_pass stockham_pass_of(const sl_call *call, int64_t span) {
-    int64_t half = (span < call->width ? call->width : fft_points(call)) / 2;
-    const fft_complex *from = span == 1 ? (fft_complex *)call->data[SIGNAL] : stockham_target(call, span / 2);
-    stockham_pass pass = {
-        from, stockham_target(call, span), fft_points(call) / 2, half, span, 1 / (double)half};
+    int64_t points = fft_points(call), half = (span < call->width ? call->width : points) / 2;
+    void *from = span == 1 ? call->data[SIGNAL] : sl_pass_target(call, SPECTRUM, span / 2, points);
+    void *to = sl_pass_target(call, SPECTRUM, span, points);
+    stockham_pass pass = {(fft_complex *)from, (fft_complex *)to, points / 2, half, span, 1 / (double)half};
     return pass;
 }
 
