@@ -6,7 +6,6 @@
 #include "grid_sums.cuh"
 
 #define TEAM_CODE static __device__ __forceinline__
-#define IN_LANES(...)
 #define ROW_STEP blockDim.x
 
 enum { LARGEST_BLOCK = 512, ENTRIES_FOR_ONE_BLOCK = 1 << 14 };
@@ -108,10 +107,8 @@ static size_t workspace(const sl_call *call) {
 }
 
 static const char *unsupported(const sl_call *call) {
-    return call->block.x % 32 || call->block.x > LARGEST_BLOCK
-               ? "this kernel needs whole warps, and many registers; use a multiple of 32 up to 512 as the "
-                 "block"
-               : NULL;
+    return call->block.x > LARGEST_BLOCK ? "this kernel needs many registers; use a block of 512 or less"
+                                         : sl_needs_whole_warps(call);
 }
 
 static void run(sl_call *call) {

@@ -7,7 +7,6 @@
 //
 // The including file defines, before the include:
 //   TEAM_CODE      what marks a function that the team runs
-//   IN_LANES(...)  what may precede a loop over rows to vectorise it, with OpenMP's clauses as its argument
 //   team           a member's view: it owns rows `first`, `first + ROW_STEP`, ... below `end`; one `leads`
 //   team_meet(member)                  waits for all, and makes their writes visible
 //   team_sum(member, values, count)    the same, and replaces up to MOST_SUMS values by the team's totals
@@ -43,7 +42,7 @@ TEAM_CODE double first_product(team *member, const fused_system *the) {
     team_meet(member);
     team_multiply(member, the->v, the->operand);
     double pivot = 0;
-    IN_LANES(reduction(+ : pivot))
+    SL_OMP(simd reduction(+ : pivot))
     for (int64_t row = member->first; row < member->end; row += ROW_STEP)
         pivot += the->shadow[row] * the->v[row];
     team_sum(member, &pivot, 1);
@@ -54,7 +53,7 @@ enum { T_S, T_T, S_S, SHADOW_S, SHADOW_T };
 
 // s = r - alpha v, kept in r; t = A s, preconditioned; and all the sums that the rest of the iteration needs.
 TEAM_CODE void second_product(team *member, const fused_system *the, double alpha, double sums[MOST_SUMS]) {
-    IN_LANES()
+    SL_OMP(simd)
     for (int64_t row = member->first; row < member->end; row += ROW_STEP) {
         double s = the->r[row] - alpha * the->v[row], scale = the->scales[row];
         the->r[row] = s;
@@ -63,7 +62,7 @@ TEAM_CODE void second_product(team *member, const fused_system *the, double alph
     team_meet(member);
     team_multiply(member, the->t, the->operand);
     double ts = 0, tt = 0, ss = 0, shadow_s = 0, shadow_t = 0;
-    IN_LANES(reduction(+ : ts, tt, ss, shadow_s, shadow_t))
+    SL_OMP(simd reduction(+ : ts, tt, ss, shadow_s, shadow_t))
     for (int64_t row = member->first; row < member->end; row += ROW_STEP) {
         double s = the->r[row], t = the->t[row], shadow = the->shadow[row];
         ts += t * s;
@@ -78,7 +77,7 @@ TEAM_CODE void second_product(team *member, const fused_system *the, double alph
 
 // Both of this iteration's steps in x, and the next one's direction.
 TEAM_CODE void advance(const team *member, const fused_system *the, double alpha, double omega, double beta) {
-    IN_LANES()
+    SL_OMP(simd)
     for (int64_t row = member->first; row < member->end; row += ROW_STEP) {
         double s = the->r[row], p = the->p[row], scale = the->scales[row];
         double x = the->x[row] + scale * (alpha * p + omega * s), r = s - omega * the->t[row];

@@ -16,35 +16,27 @@ SL_SHARED_CODE double row_times(csr_rows a, int64_t row, int64_t width, const do
 // Here `x` has all the problem's rows, and `to` the call's.
 static inline void loop_multiply(const sl_call *call, double *to, const double *x) {
     csr_rows a = csr_of(call);
-#ifdef _OPENMP
-#pragma omp parallel for
-#endif
+    SL_OMP(parallel for)
     for (int64_t row = 0; row < call->rows; row++)
         to[row] = row_times(a, row, call->width, x);
 }
 
 static inline void loop_add(const sl_call *call, double *to, const double *x, double a, const double *y) {
-#ifdef _OPENMP
-#pragma omp parallel for
-#endif
+    SL_OMP(parallel for)
     for (int64_t row = 0; row < call->rows; row++)
         to[row] = x[row] + a * y[row];
 }
 
 static inline void loop_precondition(const sl_call *call, double *to, const double *x) {
     const double *scales = (const double *)call->data[SCALES];
-#ifdef _OPENMP
-#pragma omp parallel for
-#endif
+    SL_OMP(parallel for)
     for (int64_t row = 0; row < call->rows; row++)
         to[row] = scales[row] * x[row];
 }
 
 static inline double loop_dot(const sl_call *call, const double *x, const double *y) {
     double sum = 0;
-#ifdef _OPENMP
-#pragma omp parallel for reduction(+ : sum)
-#endif
+    SL_OMP(parallel for reduction(+ : sum))
     for (int64_t row = 0; row < call->rows; row++)
         sum += x[row] * y[row];
     return sum;

@@ -8,8 +8,6 @@
 #include <omp.h>
 
 #define TEAM_CODE static inline
-#define PRAGMA(words) _Pragma(#words)
-#define IN_LANES(...) PRAGMA(omp simd __VA_ARGS__)
 
 enum { ROW_STEP = 1, BAND = 8 };
 

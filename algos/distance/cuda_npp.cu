@@ -56,15 +56,13 @@ static void run(sl_call *call) {
     sl_layout layout = {call->workspace};
     npp_room room = place_room(&layout, call);
     if (map.is_signed)
-        SL_LAUNCH(call, mark_sites, (unsigned)sl_divide_up(pixels_of(map), THREADS), THREADS, 0, map,
-                  room.boundary);
+        SL_LAUNCH(call, mark_sites, sl_blocks_for(pixels_of(map), THREADS), THREADS, 0, map, room.boundary);
     NppStatus status = nppiDistanceTransformPBA_8u32f_C1R_Ctx(
         map.is_signed ? room.boundary : (Npp8u *)map.mask, map.width, 1, 1, NULL, 0, (Npp16s *)map.squares,
         map.width * 2 * (int)sizeof(Npp16s), NULL, 0, NULL, 0, size_of(map), room.scratch, sl_npp(call));
     if (!sl_npp_ok(call, status))
         return;
-    SL_LAUNCH(call, square_offsets, dim3((unsigned)sl_divide_up(map.width, THREADS), map.height), THREADS, 0,
-              map);
+    SL_LAUNCH(call, square_offsets, dim3(sl_blocks_for(map.width, THREADS), map.height), THREADS, 0, map);
 }
 
 SL_VARIANT(.summary = "NPP's parallel banding, and a kernel that squares its offsets",

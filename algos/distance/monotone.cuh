@@ -241,20 +241,17 @@ static __global__ void __launch_bounds__(ROW_THREADS) search_rows(distance_map m
     }
 }
 
-static inline unsigned blocks_for_columns(int64_t items) {
-    return (unsigned)sl_min(sl_divide_up(items, COLUMN_THREADS), INT32_MAX);
-}
-
 // The map must have a site, and the workspace monotone_bytes.
 static inline void monotone_transform(const sl_call *call, distance_map map, void *workspace) {
     sl_layout layout = {workspace};
     monotone_room room = place_monotone(&layout, map);
     int64_t words = (int64_t)room.bands.count * room.bands.pitch;
-    SL_LAUNCH(call, pack_bands, blocks_for_columns(words / 4), COLUMN_THREADS, 0, map, room);
+    SL_LAUNCH(call, pack_bands, sl_blocks_for(words / 4, COLUMN_THREADS), COLUMN_THREADS, 0, map, room);
     if (map.is_signed)
-        SL_LAUNCH(call, outline_bands, blocks_for_columns(words), COLUMN_THREADS, 0, map, room.bands);
-    SL_LAUNCH(call, link_bands, dim3(blocks_for_columns(room.bands.pitch), 2), COLUMN_THREADS, 0, room.bands,
-              room.span);
+        SL_LAUNCH(call, outline_bands, sl_blocks_for(words, COLUMN_THREADS), COLUMN_THREADS, 0, map,
+                  room.bands);
+    SL_LAUNCH(call, link_bands, dim3(sl_blocks_for(room.bands.pitch, COLUMN_THREADS), 2), COLUMN_THREADS, 0,
+              room.bands, room.span);
     unsigned threads = map.width <= 64 ? WARP : map.width <= 2048 ? ROW_THREADS / 2 : ROW_THREADS;
     if (room.in_shared) {
         SL_LAUNCH(call, search_rows<int32_t>, room.blocks, threads, room.row_bytes, map, room);

@@ -4,12 +4,8 @@
 
 #include "searches.h"
 
-#ifdef _OPENMP
 // Dynamic, because a search costs more the farther its pixel is from the shape.
-#define AMONG_THREADS _Pragma("omp parallel for schedule(dynamic)")
-#else
-#define AMONG_THREADS
-#endif
+#define AMONG_THREADS SL_OMP(parallel for schedule(dynamic))
 
 // A signed map needs a byte for each pixel in `boundary`.
 static inline void search_on_cpu(search_kind kind, distance_map map, uint8_t *boundary) {

@@ -4,13 +4,6 @@
 
 #include "implicit.h"
 
-#ifdef _OPENMP
-#define HEAT_PRAGMA(words) _Pragma(#words)
-#define IN_PARALLEL(clauses) HEAT_PRAGMA(omp parallel for clauses)
-#else
-#define IN_PARALLEL(clauses)
-#endif
-
 // Defines a function that applies `rule` to each value of the call's rows and its four neighbours. `above`
 // and `below` are the rows beyond them, or NULL at the image's border. The first and last pixels of a row
 // have loops of their own, which leaves the compiler one that it can vectorise.
@@ -19,7 +12,7 @@
                             const type below[]) {                                                            \
         const int64_t rows = call->rows, columns = heat_of(call)->columns, gap = heat_of(call)->channels;    \
         const type rate = (type)heat_of(call)->rate;                                                         \
-        IN_PARALLEL()                                                                                        \
+        SL_OMP(parallel for)                                                                                 \
         for (int64_t y = 0; y < rows; y++) {                                                                 \
             const type *row = from + y * columns;                                                            \
             const type *up = y > 0 ? row - columns : above ? above : row;                                    \
@@ -47,20 +40,20 @@ static inline void explicit_steps(const sl_call *call) {
 
 static inline void load(const sl_call *call, double *to) {
     const sl_real *start = call->data[START];
-    IN_PARALLEL()
+    SL_OMP(parallel for)
     for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = start[i];
 }
 
 static inline void store(const sl_call *call, const double *from) {
     sl_real *result = call->data[RESULT];
-    IN_PARALLEL()
+    SL_OMP(parallel for)
     for (int64_t i = 0; i < heat_values(call); i++)
         result[i] = (sl_real)from[i];
 }
 
 static inline void mark(const sl_call *call, double *to, int channel) {
-    IN_PARALLEL()
+    SL_OMP(parallel for)
     for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = i % heat_of(call)->channels == channel;
 }
@@ -71,7 +64,7 @@ static inline void multiply(const sl_call *call, double *to, const double *from)
 
 static inline double dot(const sl_call *call, const double *x, const double *y) {
     double sum = 0;
-    IN_PARALLEL(reduction(+ : sum))
+    SL_OMP(parallel for reduction(+ : sum))
     for (int64_t i = 0; i < heat_values(call); i++)
         sum += x[i] * y[i];
     return sum;
@@ -79,7 +72,7 @@ static inline double dot(const sl_call *call, const double *x, const double *y) 
 
 static inline void combine(const sl_call *call, double *to, double a, const double *x, double b,
                            const double *y, double c, const double *z) {
-    IN_PARALLEL()
+    SL_OMP(parallel for)
     for (int64_t i = 0; i < heat_values(call); i++)
         to[i] = a * x[i] + b * y[i] + c * z[i];
 }

@@ -1,7 +1,6 @@
 // A parallel loop over the values for each step. The image stays on the device in between.
-#include "speedlab_openacc.h"
-
 #include "heat.h"
+#include "speedlab_openacc.h"
 
 SL_SHARED_CODE sl_real next_value(const sl_real *self, int64_t x, int64_t y, int64_t columns, int64_t rows,
                                   int gap, sl_real rate) {

@@ -94,7 +94,7 @@ void heat_fill(sl_problem *problem) {
 static bool view(sl_problem *problem, int buffer, sl_image *image, sl_real **copy) {
     int channels = ((const heat_settings *)problem->settings)->channels;
     const sl_real *levels = problem->buffers[buffer].data;
-    *image = (sl_image){problem->width, problem->height, channels, SL_REAL, levels};
+    *image = sl_image_of(problem, buffer);
     if (!sl_has_alpha(channels))
         return true;
     int64_t count = sl_count(&problem->buffers[buffer]);

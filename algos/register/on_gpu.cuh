@@ -16,7 +16,7 @@ static __global__ void halve_pixels(distance_map larger, distance_map smaller) {
 }
 
 static void halve_on_gpu(const sl_call *call, distance_map larger, distance_map smaller) {
-    SL_LAUNCH(call, halve_pixels, (unsigned)sl_divide_up(pixels_of(smaller), 256), 256, 0, larger, smaller);
+    SL_LAUNCH(call, halve_pixels, sl_blocks_for(pixels_of(smaller), 256), 256, 0, larger, smaller);
 }
 
 template <bool GAUSS_NEWTON>
