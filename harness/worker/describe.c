@@ -47,8 +47,7 @@ static cJSON *describe_variant(sl_lookup lookup, const char *name, const sl_back
         sl_set_text(item, "missing", error.text);
         sl_set_flag(item, "failure", error.status == SL_EXIT_BAD_INPUT);
     }
-    int usual_order = sl_same(own_name, "naive") ? 1 : sl_same(own_name, "tuned") ? 99 : 50;
-    sl_set_number(item, "order", variant.order ? variant.order : usual_order);
+    sl_set_number(item, "order", sl_variant_order(&variant, own_name));
     sl_set_text(item, "summary", variant.summary);
     sl_set_text(item, "borrows", variant.borrows);
     sl_set_flag(item, "tensor_cores", variant.traits & SL_TENSOR_CORES);

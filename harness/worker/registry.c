@@ -255,6 +255,13 @@ bool sl_load_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl
            (variant->run || sl_bad_input(error, "%s has no `run` function; give one in SL_VARIANT", name));
 }
 
+int sl_variant_order(const sl_variant *variant, const char *own_name) {
+    return variant->order               ? variant->order
+           : sl_same(own_name, "naive") ? 1
+           : sl_same(own_name, "tuned") ? 99
+                                        : 50;
+}
+
 static uint64_t hash_tree(uint64_t hash, const char *folder, const char *ending) {
     SL_AUTO_JSON cJSON *names = sl_list_folder(folder);
     SL_EACH (name, names) {

@@ -26,6 +26,8 @@ cJSON *sl_module_contents(sl_lookup lookup, sl_error *error);
 const sl_algorithm *sl_load_algorithm(sl_lookup lookup, sl_error *error);
 // `name` is "cuda/tiled". A variant that borrows comes back with the lender's code in place.
 bool sl_load_variant(sl_lookup lookup, const char *name, sl_variant *variant, sl_error *error);
+// Its place among its back end's variants. `own_name` is "tuned".
+int sl_variant_order(const sl_variant *variant, const char *own_name);
 
 // A digest of the code that measures this algorithm, by which --resume knows another build.
 uint64_t sl_build_hash(const char *algorithm);

@@ -45,8 +45,7 @@ static bool load_best(sl_partner *self, const sl_route *route) {
         const char *variant = strchr(name->valuestring, '/') + 1;
         if (!load(self, variant, route))
             continue;
-        int usual = sl_same(variant, "tuned") ? 99 : sl_same(variant, "naive") ? 1 : 50;
-        int order = self->job.variant.order ? self->job.variant.order : usual;
+        int order = sl_variant_order(&self->job.variant, variant);
         best = order > highest ? variant : best;
         highest = (int)sl_max(highest, order);
     }
