@@ -1,5 +1,6 @@
 #!/bin/sh
-# How the cost of planning, running, `report` and `compare` grows from 1,000 cases to 10,000.
+# How cost grows from 1,000 cases to 10,000, and from a matrix of a million entries to one of ten million; and
+# how soon what is over a limit is refused, in 1 GiB of memory.
 set -eu
 . bench/common.sh
 
@@ -11,3 +12,39 @@ for cases in 1000 10000; do
     compare=$(timed compare "$scratch/$cases" "$scratch/$cases")
     echo "$cases cases: planning $plan s, run $run s, report $report s, compare $compare s"
 done
+
+# Ten entries to a row, column by column as collections store them, so that the reader must sort.
+for entries in 1000000 10000000; do
+    awk -v entries="$entries" 'BEGIN {
+        rows = entries / 10
+        print "%%MatrixMarket matrix coordinate real general"
+        print rows, rows, entries
+        for (i = 0; i < entries; i++)
+            printf "%d %d %.15e\n", (int(i / 10) + i % 10 * 9973) % rows + 1, int(i / 10) + 1, 1 + rand()
+    }' >"$scratch/a.mtx"
+    seconds=$(timed apply spmv "$scratch/a.mtx" --only serial -o "$scratch/y.mtx")
+    echo "$entries entries: apply spmv $seconds s"
+done
+
+# refused WHAT ARGUMENT...
+refused() {
+    what=$1 status=0
+    shift
+    start=$(date +%s.%N)
+    prlimit --as=1073741824 "$speedlab" "$@" >"$scratch/log" 2>&1 || status=$?
+    awk -v what="$what" -v start="$start" -v end="$(date +%s.%N)" -v status="$status" 'BEGIN {
+        printf "%s: exit %d after %.2f s\n", what, status, end - start
+        exit status != 2 || end - start >= 1
+    }'
+}
+
+head -c 100000000 /dev/zero | tr '\0' ' ' >"$scratch/large.json"
+head -c 1000000 /dev/zero | tr '\0' '[' >"$scratch/deep.json"
+printf '%%%%MatrixMarket matrix coordinate real general\n9 9 4000000001\n' >"$scratch/a.mtx"
+printf 'P6 20000 20000 255\nabc' >"$scratch/a.ppm"
+refused "a spec of 100 MB" run "$scratch/large.json"
+refused "a spec nested a million deep" run "$scratch/deep.json"
+refused "a billion sizes" run matadd --set sizes=1:1e9
+refused "a hundred million cases" run matadd --only openmp --set sizes=1:50000 --set threads=1:1000
+refused "a matrix that claims four billion entries" run spmv --set "inputs=$scratch/a.mtx"
+refused "an image that claims 400 million pixels" run grey --set "inputs=$scratch/a.ppm"
