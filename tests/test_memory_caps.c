@@ -1,6 +1,8 @@
-// A small file that claims to be huge is refused by its header, without the memory that it claims.
+// Caps on memory: what a cgroup leaves, and files that claim to be huge, which their headers condemn.
 #include "support/pictures.h"
 #include "support/support.h"
+
+#include "base/host.h"
 
 #define MARKET "%%MatrixMarket matrix coordinate real general\n"
 
@@ -29,7 +31,22 @@ TEST(a_file_that_claims_too_much_is_refused_in_little_memory) {
     }
 }
 
+TEST(a_cgroup_leaves_its_limit_less_what_cannot_give_way) {
+    write_text("v2/memory.max", "1000000000\n");
+    write_text("v2/memory.stat", "anon 100000000\nfile 700000000\nshmem 50000000\nanon_thp 8\nshmem_thp 8\n");
+    write_text("v1/memory.limit_in_bytes", "1000000000\n");
+    write_text("v1/memory.stat",
+               "rss 1\nshmem 2\ntotal_cache 700000000\ntotal_rss 100000000\ntotal_shmem 50000000\n");
+    write_text("free/memory.max", "max\n");
+    assert_true(fabs(sl_memory_in_group("v2") - 829e6) < 1);
+    assert_true(fabs(sl_memory_in_group("v1") - 829e6) < 1);
+    assert_true(isnan(sl_memory_in_group("free")));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_SCRATCH(a_file_that_claims_too_much_is_refused_in_little_memory)};
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(a_file_that_claims_too_much_is_refused_in_little_memory),
+        IN_SCRATCH(a_cgroup_leaves_its_limit_less_what_cannot_give_way),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

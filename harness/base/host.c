@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 enum { LARGEST_SYSTEM_FILE = 16 << 20 };
+// A cgroup kills at its limit, and also charges for the kernel's page tables and a worker's code and stacks.
+static const double PAGE_TABLES_SHARE = 0.005, WORKER_BYTES = 16e6;
 
 double sl_now(void) {
     struct timespec now;
@@ -57,11 +59,15 @@ static double cores_in_group(const char *group) {
                 group_number(group, "cpu.cfs_quota_us", 0) / group_number(group, "cpu.cfs_period_us", 0));
 }
 
-static double memory_in_group(const char *group) {
-    // The page cache is left out of what is used, since it gives way.
+// Of two names, the first is that of version 2 and the second that of version 1.
+double sl_memory_in_group(const char *group) {
+    // The page cache gives way and is not counted. Files in a tmpfs, as /tmp may be, do not.
     SL_AUTO char *usage = sl_path_from(group, "memory.stat");
-    double used = fmax(0, fmax(field_number(usage, "anon"), field_number(usage, "total_rss")));
-    return fmin(group_number(group, "memory.max", 0), group_number(group, "memory.limit_in_bytes", 0)) - used;
+    double used = fmax(0, fmax(field_number(usage, "anon"), field_number(usage, "total_rss"))) +
+                  fmax(0, fmax(field_number(usage, "shmem"), field_number(usage, "total_shmem")));
+    double limit =
+        fmin(group_number(group, "memory.max", 0), group_number(group, "memory.limit_in_bytes", 0));
+    return limit * (1 - PAGE_TABLES_SHARE) - WORKER_BYTES - used;
 }
 
 // The least of a limit over this process's cgroups, version 1 or 2, and their ancestors. NaN if none is set.
@@ -107,7 +113,7 @@ double sl_usable_memory(const char **bound) {
         const char *name;
     } limits[] = {
         {1024 * field_number("/proc/meminfo", "MemAvailable"), "free on this machine"},
-        {tightest("memory", memory_in_group), "left under the limit of this container or job"},
+        {tightest("memory", sl_memory_in_group), "left under the limit of this container or job"},
         {fmin(below_ulimit(RLIMIT_AS, "VmSize"), below_ulimit(RLIMIT_DATA, "VmData")), "left under ulimit"},
     };
     size_t least = 0;

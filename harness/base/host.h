@@ -7,6 +7,8 @@
 int sl_usable_cores(void);
 // The bytes that can be allocated now. `bound`, if given, receives the name of the tightest limit.
 double sl_usable_memory(const char **bound);
+// What one cgroup, given by its folder, leaves for data. NaN if it sets no limit.
+double sl_memory_in_group(const char *group);
 // The bytes in the largest cache.
 double sl_cache_bytes(void);
 

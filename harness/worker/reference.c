@@ -2,6 +2,7 @@
 #include "worker/reference.h"
 
 #include "base/files.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "worker/buffers.h"
@@ -36,14 +37,15 @@ static bool recall_reference(sl_problem *problem, const char *scratch) {
     return recalled;
 }
 
-// Keeping only saves time, so a full disk is no error here.
+// Keeping only saves time, so a full disk is no error here. The folder may itself lie in memory, and must
+// leave room for the cases that were planned.
 static void keep_reference(const sl_problem *problem, const char *scratch, double cost_seconds) {
     double bytes = 0, disk_bytes_per_second = 200e6;
     SL_EACH_BUFFER (buffer, problem)
         bytes += buffer->role == SL_REFERENCE ? sl_buffer_need(buffer) : 0;
     sl_error ignored;
     if (cost_seconds < WORTH_KEEPING_SECONDS + bytes / disk_bytes_per_second ||
-        !sl_make_folders(scratch, &ignored))
+        bytes > sl_usable_memory(NULL) / 4 || !sl_make_folders(scratch, &ignored))
         return;
     SL_EACH_BUFFER (buffer, problem) {
         SL_AUTO char *path = reference_path(problem, scratch, buffer);
