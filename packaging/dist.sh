@@ -7,7 +7,8 @@ mkdir -p "$build"
 # A tree that came from a tarball has no git to ask.
 sources() {
     if [ -e .git ] && [ -n "$(git ls-files Makefile 2>/dev/null)" ]; then
-        git ls-files -z
+        # Git still lists a file whose removal is not yet committed.
+        git ls-files -z --cached --deleted | sort -z | uniq -zu
     else
         find . \( -type d -name '.?*' ! -name .ci -o -path ./build -o -path './build-*' -o -path "./$build" -o -path './reports/*' ! -path './reports/reference*' \) \
             -prune -o -type f -printf '%P\0' | sort -z
