@@ -35,6 +35,13 @@ TEST(each_size_has_a_curve_and_each_first_count_an_ideal) {
     assert_false(sl_exists("run/charts/weak-scaling-ranks.csv"));
 }
 
+TEST(the_roof_over_several_gpus_is_that_of_them_all) {
+    report_on("{'ceilings': {'mpi-cuda': {'memory_gbps': 1000, 'f32_gflops': 10000}},"
+              " 'backends': {'mpi-cuda': {'devices': [{}, {}]}}}",
+              "[{'variant': 'mpi-cuda/naive', 'ranks': 2, 's': 1}]");
+    assert_float_equal(plotted("roofline", "mpi-cuda f32 roof of 2 GPUs", "10"), 20000, 1e-6);
+}
+
 TEST(weak_scaling_allows_for_sizes_that_grow_unevenly) {
     outcome result =
         report_on(NULL, "[{'variant': 'mpi/naive', 'ranks': 1, 'size': '10', 'work': 1e6, 's': 1},"
@@ -89,6 +96,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_hybrid_run_gets_no_credit_for_its_other_count),
         IN_SCRATCH(each_size_has_a_curve_and_each_first_count_an_ideal),
+        IN_SCRATCH(the_roof_over_several_gpus_is_that_of_them_all),
         IN_SCRATCH(weak_scaling_allows_for_sizes_that_grow_unevenly),
         IN_SCRATCH(weak_scaling_needs_no_work_model),
         IN_SCRATCH(one_run_can_hold_both_kinds),

@@ -7,17 +7,17 @@
 // A call that takes no longer than this many empty launches says little about its kernel.
 static const double FEW_LAUNCHES = 4;
 
-bool sl_may_span_hosts(const sl_run *run, const sl_result *result) {
+// Whether its ranks ran on several hosts or, in a record that does not say, could have.
+static bool may_span_hosts(const sl_run *run, const sl_result *result) {
     if (!isnan(sl_result_hosts(result)))
         return sl_result_hosts(result) > 1;
     return sl_get(result->point, "ranks") && (sl_get(sl_get(run->head, "spec"), "hostfile") ||
                                               sl_number(sl_get(run->head, "hosts"), "count") > 1);
 }
 
-// How many times the measured hardware a case used; NaN where it also used some that was not measured.
-static double units_used(const sl_run *run, const sl_result *result) {
+double sl_units_used(const sl_run *run, const sl_result *result) {
     const cJSON *point = result->point;
-    if (sl_number_or(point, "cpu_share", 0) > 0 || sl_may_span_hosts(run, result))
+    if (sl_number_or(point, "cpu_share", 0) > 0 || may_span_hosts(run, result))
         return NAN;
     if (!sl_same(sl_text(point, "backend"), "mpi-cuda"))
         return 1;
@@ -35,7 +35,7 @@ sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, d
     const cJSON *plan = sl_get(result->entry, "plan");
     const cJSON *ceilings = sl_get(sl_get(run->head, "ceilings"),
                                    sl_text_or(plan, "ceilings", sl_text_or(result->point, "backend", "")));
-    double units = units_used(run, result);
+    double units = sl_units_used(run, result);
     if (sl_flag(plan, "crosses_bus"))
         return bus_limit(ceilings, bytes, seconds);
     // Tiles come straight from the bus, and may be computed while they are still in cache.

@@ -5,13 +5,12 @@
 #include "record/record.h"
 
 typedef struct {
-    const char
-        *name; // "memory", "arithmetic", "cache", "bus" or "launch"; NULL if there are no ceilings to go by
-    double share; // NaN if no ceiling applies
+    const char *name; // "memory", "arithmetic", "cache", "bus" or "launch"; NULL without ceilings
+    double share;     // NaN if no ceiling applies
 } sl_limit;
 
-// Whether its ranks ran on several hosts or, in a record that does not say, could have.
-bool sl_may_span_hosts(const sl_run *run, const sl_result *result);
+// How many times the measured hardware a case used; NaN where it also used some that was not measured.
+double sl_units_used(const sl_run *run, const sl_result *result);
 
 // For a call that moved `bytes` and did `flops` in `seconds`.
 sl_limit sl_limit_of(const sl_run *run, const sl_result *result, double bytes, double flops, double seconds);

@@ -1,6 +1,7 @@
 // How close each variant comes to the machine's measured ceilings: the roofline, and each one's share.
 #include "report/charts.h"
 
+#include "record/limits.h"
 #include "report/words.h"
 
 static const char *hardware_of(const sl_row *row) {
@@ -15,12 +16,16 @@ static const cJSON *ceilings_of(const sl_row *row) {
     return sl_get(sl_get(row->run->head, "ceilings"), hardware_of(row));
 }
 
+static double units_of(const sl_row *row) {
+    return sl_units_used(row->run, row->result);
+}
+
 static double peak_of(const sl_row *row) {
-    return sl_number(ceilings_of(row), sl_word_of("%s_gflops", arithmetic_of(row)).text);
+    return units_of(row) * sl_number(ceilings_of(row), sl_word_of("%s_gflops", arithmetic_of(row)).text);
 }
 
 static double bandwidth_of(const sl_row *row) {
-    return sl_number(ceilings_of(row), "memory_gbps");
+    return units_of(row) * sl_number(ceilings_of(row), "memory_gbps");
 }
 
 static double intensity_of(const sl_row *row) {
@@ -44,6 +49,8 @@ static void add_roofs(sl_chart *chart, sl_rows rows) {
                 sharers = sl_fields_with(pool, sharers, hardware_of(other));
         const char *name =
             sl_pool_format(pool, "%s %s roof", sl_list(pool, sharers, ", ", ", "), arithmetic_of(row));
+        if (units_of(row) > 1)
+            name = sl_pool_format(pool, "%s of %.0f GPUs", name, units_of(row));
         if (sl_fields_have(drawn, name))
             continue;
         drawn = sl_fields_with(pool, drawn, name);

@@ -120,7 +120,7 @@ void sl_cell_note(sl_table *table, sl_cell *cell, const char *note) {
         cell->mark++;
 }
 
-const char *sl_why_no_figure(sl_pool *pool, const sl_row *row) {
+static const char *why_no_figure(sl_pool *pool, const sl_row *row) {
     if (!row)
         return "not part of this run";
     if (!sl_text(row->cells, "reason"))
@@ -138,7 +138,7 @@ void sl_cell_time_with(sl_table *table, sl_cell *cell, const sl_row *row, const 
     if (isnan(time.value)) {
         const char *status = row ? sl_text_or(row->cells, "status", "") : "";
         cell->text = sl_in_list(status, "wrong,failed,timeout") ? status : "–";
-        sl_cell_note(table, cell, sl_why_no_figure(table->pool, row));
+        sl_cell_note(table, cell, why_no_figure(table->pool, row));
         return;
     }
     cell->time = time;

@@ -59,7 +59,6 @@ void sl_cell_time_with(sl_table *table, sl_cell *cell, const sl_row *row, const 
 void sl_mark_best(sl_cell *cells, size_t count); // the fastest of several times, and those tied with it
 void sl_cells_of_fields(sl_table *table, sl_cell *cells, const sl_row *row,
                         sl_fields fields); // their names, for NULL
-const char *sl_why_no_figure(sl_pool *pool, const sl_row *row);
 
 // The forms. The terminal leaves out the notes that `said` has, and adds the others to it.
 void sl_table_print(const sl_table *table, const char *title, cJSON *said);
