@@ -201,7 +201,7 @@ static int64_t padded_length(int64_t length) {
 bool heat_cosine_transform(double *values, int64_t count, int64_t length, int64_t stride, bool inverse) {
     int64_t padded = padded_length(length);
     transform plan = {values, count / length, length, stride, padded, inverse};
-    double complex *tables = malloc(2 * (size_t)(padded + length) * sizeof *tables);
+    double complex *tables = calloc(2 * (size_t)(padded + length), sizeof *tables);
     bundle *line = new_bundles(padded);
     bool ready = tables && line;
     if (ready) {

@@ -17,7 +17,7 @@ static void share_declaration(sl_problem *problem) {
     SL_EACH_BUFFER (buffer, &declared) {
         SL_AUTO char *name = sl_broadcast_text(sl_rank() == 0 ? buffer->name : NULL);
         cJSON_AddItemToArray(names, cJSON_CreateString(name));
-        buffer->name = sl_first(names)->prev->valuestring;
+        buffer->name = sl_last(names)->valuestring;
         buffer->original = buffer->data = NULL;
     }
     if (sl_rank() == 0)
@@ -41,8 +41,7 @@ static void allocate_piece(sl_job *job, int index) {
 static bool allocate_pieces(sl_job *job, bool ragged) {
     for (int i = 0; i < SL_MAX_BUFFERS; i++) {
         const sl_buffer *buffer = &job->problem->buffers[i];
-        if ((buffer->split == SL_RAGGED) != ragged ||
-            !(sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer)))
+        if ((buffer->split == SL_RAGGED) != ragged || !sl_buffer_is_used(buffer))
             continue;
         const sl_buffer *offsets = &job->problem->buffers[buffer->offsets];
         if (ragged)

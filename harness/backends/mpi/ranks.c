@@ -47,7 +47,7 @@ bool sl_ranks_admit(const sl_backend *on_each_rank, sl_job *job, double *host_by
     double here = sl_number_or(job->request, "ranks_on_first_host", ranks);
     *host_bytes += each * here;
     SL_EACH_BUFFER (buffer, job->problem)
-        if (sl_buffer_is_read(buffer) || sl_buffer_is_written(buffer))
+        if (sl_buffer_is_used(buffer))
             *host_bytes += sl_buffer_need(buffer) * (here - 1) /
                            (buffer->split == SL_BY_ROWS || buffer->split == SL_RAGGED ? ranks : 1);
     return admitted;
