@@ -91,6 +91,11 @@ TEST(a_back_end_that_the_algorithm_lacks_is_named) {
     outcome result = SPEEDLAB("run", "valley", "--set", "backends=opencl");
     expect_status(result, 2);
     expect_contains(result.err, "valley has no opencl variant");
+    for (const char *const *command = WORDS("run", "tune"); *command; command++) {
+        result = SPEEDLAB(*command, "valley", "--only", "opencl");
+        expect_status(result, 2);
+        expect_contains(result.err, "valley has no opencl variant");
+    }
 }
 
 TEST(only_cannot_add_to_the_spec) {

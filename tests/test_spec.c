@@ -87,6 +87,13 @@ TEST(a_bad_key_or_value_is_refused_by_name) {
         {SPEC("\"sizes\": null"), "sizes: has null", "1000"},
         {SPEC("\"sizes\": \"9:1\""), "sizes: the range \"9:1\"", "must rise"},
         {SPEC("\"sizes\": \"1:9:x1\""), "sizes: the range", "must rise"},
+        {SPEC("\"sizes\": \"100:100:500\""), "FIRST:LAST:STEP", "did you mean \"100:500:100\""},
+        {SPEC("\"sizes\": \"1:2:10\""), "FIRST:LAST:STEP", "did you mean \"1:10:2\""},
+        {SPEC("\"sizes\": \"10:2:20\""), "FIRST:LAST:STEP", "did you mean \"10:20:2\""},
+        {SPEC("\"threads\": \"1:x2:8\""), "FIRST:LAST:STEP", "did you mean \"1:8:x2\""},
+        {SPEC("\"cpu_share\": \"0:0.1:1\""), "FIRST:LAST:STEP", "did you mean \"0:1:0.1\""},
+        {SPEC("\"processes\": 2"), "\"processes\"", "did you mean \"ranks\""},
+        {SPEC("\"Repetitions\": 2"), "\"Repetitions\"", "did you mean \"iterations\""},
         {SPEC("\"iterations\": [1, 2]"), "iterations", "one value"},
         {SPEC("\"timeout\": \"0,5\""), "timeout", "0.5"},
         {SPEC("\"seed\": 9007199254740993"), "seed", "15 digits"},
@@ -115,6 +122,7 @@ TEST(a_bad_option_is_refused_by_name) {
         {"--set=sizes=1,000", "--set sizes", "without commas"},
         {"--set=sizes=", "--set sizes", "give one"},
         {"--set=sises=1", "\"sises\"", "did you mean \"sizes\""},
+        {"--set=np=2", "\"np\"", "did you mean \"ranks\""},
         {"--set=title=caf\xe9", "--set title", "UTF-8"},
         {"--only=serail", "--only", "did you mean \"serial\""},
         {"--require=cuad", "--require", "did you mean \"cuda\""},
@@ -152,6 +160,10 @@ TEST(ranges_add_and_multiply) {
     assert_string_equal(
         cases_of("a.json", SPEC("\"backends\": \"serial\", \"sizes\": [\"100:350:100\", \"4:16:x2\"]")),
         cases_of("b.json", SPEC("\"backends\": \"serial\", \"sizes\": [100, 200, 300, 4, 8, 16]")));
+    // A script's "1:$N:1" may well have one value.
+    assert_string_equal(
+        cases_of("a.json", SPEC("\"backends\": \"serial\", \"sizes\": [\"1:1:1\", \"2:2:x2\", \"8:12:8\"]")),
+        cases_of("b.json", SPEC("\"backends\": \"serial\", \"sizes\": [1, 2, 8]")));
 }
 
 TEST(a_large_seed_is_used_exactly) {

@@ -107,16 +107,17 @@ cJSON *sl_plan_targets(const cJSON *targets, const sl_arguments *arguments, sl_e
     if (!check_selectors(plans, arguments, "only", error) ||
         !check_selectors(plans, arguments, "require", error))
         return NULL;
+    SL_AUTO_JSON cJSON *only = sl_option_list(arguments, "only");
     for (cJSON *plan = sl_first(plans), *next; plan; plan = next) {
         next = plan->next;
         if (sl_first(sl_get(plan, "cases")))
             continue;
         sl_print_warnings(sl_get(plan, "warnings"), NULL);
+        if (cJSON_GetArraySize(plans) == 1) {
+            sl_no_case_left(sl_get(plan, "algorithm"), only, error);
+            return NULL;
+        }
         cJSON_Delete(cJSON_DetachItemViaPointer(plans, plan));
     }
-    if (sl_first(plans))
-        return sl_take(&plans);
-    sl_bad_input(error, "no case is left to run; --only picks among a spec's own backends, and --set "
-                        "backends=... replaces them");
-    return NULL;
+    return sl_take(&plans);
 }

@@ -65,7 +65,7 @@ static bool prepare(tuning *self, const sl_arguments *arguments, sl_error *error
     sl_plan_options options = {.only = only};
     if (!plan_defaults(self, arguments, &options, error) ||
         !sl_load_target(&self->spec, arguments->operands->child->valuestring, arguments, error) ||
-        !sl_spec_add_candidates(&self->spec, self->defaults, error))
+        !sl_spec_add_candidates(&self->spec, self->defaults, only, error))
         return false;
     self->candidates = sl_plan(&self->spec, &options, error);
     if (!self->candidates)

@@ -13,8 +13,8 @@ static bool unknown_param(const sl_spec *spec, const cJSON *algorithm, const cha
         sl_append(&known, "%s%s", known ? ", " : "", sl_text(param, "name"));
     }
     bool from_set = sl_has_text(spec->overridden, name);
-    for (const sl_key *key = sl_keys; key->name && from_set; key++)
-        sl_suggest(&suggestion, key->name);
+    if (from_set)
+        sl_suggest_key(&suggestion);
     if (!from_set && sl_key_named(name))
         return sl_bad_input(error, "params: \"%s\" is a key of the spec; move it out of \"params\"", name);
     const char *place = from_set ? "--set: unknown key or parameter" : "params: unknown parameter";

@@ -1,7 +1,7 @@
 // The keys of a spec.
 #include "spec/keys.h"
 
-#include "base/text.h"
+#include "base/memory.h"
 
 #define SWEEP(field) .list = true, .per_case = true, .axis = field
 #define MEASURE .per_case = true, .measure = true
@@ -87,6 +87,22 @@ const sl_key *sl_key_named(const char *name) {
         if (sl_same_name(key->name, name) || sl_same_name(key->alias, name))
             return key;
     return NULL;
+}
+
+void sl_suggest_key(sl_suggestion *suggestion) {
+    static const char *const other_words[][2] = {
+        {"ranks", "processes,procs,nprocs,np,tasks,ntasks"},
+        {"threads", "cores,cpus,num_threads,omp_num_threads"},
+        {"iterations", "repetitions,repeats,repeat,reps,runs,trials"},
+        {"backends", "variants,variant,implementations"},
+        {"inputs", "files,file"},
+        {"params", "parameters"},
+    };
+    for (const sl_key *key = sl_keys; key->name; key++)
+        sl_suggest(suggestion, key->name);
+    for (size_t i = 0; i < SL_LENGTH(other_words); i++)
+        if (sl_in_list(suggestion->typed, other_words[i][1]))
+            *suggestion = (sl_suggestion){suggestion->typed, other_words[i][0], 0};
 }
 
 sl_key sl_key_of_param(const cJSON *param) {

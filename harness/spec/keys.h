@@ -3,6 +3,7 @@
 #define SL_SPEC_KEYS_H
 
 #include "base/json.h"
+#include "base/text.h"
 
 typedef enum {
     SL_KEY_INTEGER,
@@ -34,6 +35,8 @@ typedef struct {
 extern const sl_key sl_keys[]; // the last has no name
 
 const sl_key *sl_key_named(const char *name); // by name or alias, in any letter case; NULL if there is none
+// Offers every key, by its spelling and by what other programs call it.
+void sl_suggest_key(sl_suggestion *suggestion);
 
 // An algorithm's parameter, from its description, as a key. It points into the description.
 sl_key sl_key_of_param(const cJSON *param);

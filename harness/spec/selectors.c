@@ -44,3 +44,16 @@ bool sl_check_selector(const char *selector, const cJSON *variants, sl_error *er
     return sl_bad_input(error, "\"%s\" is no back end or variant; there are %s", selector,
                         known ? known : "none");
 }
+
+bool sl_no_case_left(const cJSON *algorithm, const cJSON *only, sl_error *error) {
+    const char *name = sl_text(algorithm, "name");
+    SL_EACH (variant, sl_get(algorithm, "variants"))
+        if (sl_any_selects(only, variant))
+            return sl_bad_input(error, "no case is left; --only picks among a spec's own backends, and --set "
+                                       "backends=... replaces them");
+    SL_AUTO char *wanted = NULL;
+    SL_EACH (selector, only)
+        sl_append(&wanted, "%s%s", wanted ? " or " : "", selector->valuestring);
+    return sl_bad_input(error, "%s has no %s variant; `speedlab list %s` shows those that it has", name,
+                        wanted ? wanted : "such", name);
+}

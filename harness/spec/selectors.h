@@ -12,4 +12,7 @@ bool sl_any_selects(const cJSON *selectors, const cJSON *subject);
 // Refuses a selector that is neither a back end nor matches one of the described variants.
 bool sl_check_selector(const char *selector, const cJSON *variants, sl_error *error);
 
+// Says why a spec of this algorithm has no case under `only`, and returns false.
+bool sl_no_case_left(const cJSON *algorithm, const cJSON *only, sl_error *error);
+
 #endif

@@ -14,8 +14,7 @@ enum { LARGEST_SPEC = 4000000 };
 
 static bool unknown_key(const char *name, sl_error *error) {
     sl_suggestion suggestion = {.typed = name};
-    for (const sl_key *key = sl_keys; key->name; key++)
-        sl_suggest(&suggestion, key->name);
+    sl_suggest_key(&suggestion);
     if (suggestion.best)
         return sl_bad_input(error, "unknown key \"%s\"; did you mean \"%s\"?", name, suggestion.best);
     return sl_bad_input(error,

@@ -76,7 +76,7 @@ static void add_layers(cJSON *cases, const sl_spec *spec, const cJSON *own, cons
     }
 }
 
-bool sl_spec_add_candidates(sl_spec *spec, const cJSON *plan, sl_error *error) {
+bool sl_spec_add_candidates(sl_spec *spec, const cJSON *plan, const cJSON *only, sl_error *error) {
     SL_AUTO_JSON cJSON *cases = cJSON_CreateArray();
     const cJSON *own = sl_first(sl_get(spec->root, "cases"));
     do
@@ -85,7 +85,7 @@ bool sl_spec_add_candidates(sl_spec *spec, const cJSON *plan, sl_error *error) {
                 add_layers(cases, spec, own, plan, variant);
     while (own && (own = own->next));
     if (!sl_first(cases))
-        return sl_bad_input(error, "no case is left to tune; --only picks among a spec's own backends");
+        return sl_no_case_left(sl_get(plan, "algorithm"), only, error);
     sl_set(spec->root, "cases", sl_take(&cases));
     return true;
 }

@@ -131,31 +131,51 @@ static bool add_value(cJSON *values, cJSON *value) {
     return value && cJSON_AddItemToArray(values, value);
 }
 
+typedef struct {
+    double first, step;
+    bool multiplies;
+    double steps; // after the first value; -1 if the range never reaches its end
+} range;
+
+static bool read_range(const char *first_text, const char *last_text, const char *step_text, range *read) {
+    step_text += strspn(step_text, " ");
+    size_t sign = sl_starts_with(step_text, "×") ? strlen("×") : strspn(step_text, "xX*");
+    double first, last, step;
+    if (!read_number(first_text, &first) || !read_number(last_text, &last) ||
+        !read_number(step_text + sign, &step))
+        return false;
+    *read = (range){first, step, sign > 0, -1};
+    if (first <= last && step > (sign ? 1 : 0) && (!sign || first > 0))
+        read->steps = floor((sign ? log(last / first) / log(step) : (last - first) / step) + 1e-9);
+    return true;
+}
+
 // "100:500:100" adds and "32:1024:x2" multiplies; without a step it counts.
 static bool add_range(const sl_key *key, const char *text, cJSON *values, size_t *count, sl_error *error) {
     SL_AUTO char *copy = sl_copy(text);
     char *rest = copy;
     const char *first_text = strsep(&rest, ":"), *last_text = strsep(&rest, ":");
-    const char *step_text = rest ? rest + strspn(rest, " ") : "1";
-    size_t sign = sl_starts_with(step_text, "×") ? strlen("×") : strspn(step_text, "xX*");
-    double first, last, step;
-    if (!read_number(first_text, &first) || !read_number(last_text, &last) ||
-        !read_number(step_text + sign, &step))
+    range typed = {0}, swapped;
+    bool is_range = read_range(first_text, last_text, rest ? rest : "1", &typed);
+    // MATLAB, Julia and seq have the step in the middle. Read in our order, theirs has one value at most.
+    if (rest && typed.steps < 1 && read_range(first_text, rest, last_text, &swapped) && swapped.steps >= 1)
+        return sl_bad_input(error, "a range is FIRST:LAST:STEP; for \"%s\", did you mean \"%s:%s:%s\"?", text,
+                            first_text, rest, last_text);
+    if (!is_range)
         return sl_bad_input(error, "\"%s\" is no range; write \"100:500:100\" or \"32:1024:x2\"", text);
-    if (first > last || step <= (sign ? 1 : 0) || (sign && first <= 0))
+    if (typed.steps < 0)
         return sl_bad_input(
             error, "the range \"%s\" never reaches its end; it must rise, as in \"32:1024:x2\"", text);
-    double steps = floor((sign ? log(last / first) / log(step) : (last - first) / step) + 1e-9);
-    if (!((double)*count + steps <= SL_MOST_CASES))
+    if (!((double)*count + typed.steps <= SL_MOST_CASES))
         return sl_bad_input(error, "with \"%s\" there are more than %d values; use a larger step", text,
                             SL_MOST_CASES);
-    *count += (size_t)steps;
-    for (int i = 0; i <= (int)steps; i++) {
-        double value = sign ? first * pow(step, i) : first + step * i;
-        if (sign && i > 0 && key->kind != SL_KEY_NUMBER)
+    *count += (size_t)typed.steps;
+    for (int i = 0; i <= (int)typed.steps; i++) {
+        double value = typed.multiplies ? typed.first * pow(typed.step, i) : typed.first + typed.step * i;
+        if (typed.multiplies && i > 0 && key->kind != SL_KEY_NUMBER)
             value = round(value);
         // A sum such as -0.3 + 3 * 0.1 misses zero by a rounding error.
-        if (!sign && fabs(value) < 1e-9 * step)
+        if (!typed.multiplies && fabs(value) < 1e-9 * typed.step)
             value = 0;
         if (!add_value(values, parse_word(key, sl_word_of("%.15g", value).text, error)))
             return false;
