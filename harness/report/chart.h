@@ -5,6 +5,7 @@
 #include "report/view.h"
 
 enum { SL_GUIDE = 0 }; // the style of a line that is no measurement
+enum { SL_LARGEST_CHART_FILE = 64 << 20 };
 
 typedef struct sl_chart {
     const sl_view *view;

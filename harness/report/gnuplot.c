@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "record/csv.h"
 #include "record/folder.h"
+#include "report/edited.h"
 #include "report/words.h"
 #include "run/interrupt.h"
 
@@ -17,16 +18,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 64 << 20 };
-
 typedef struct {
     sl_chart *chart;
     pid_t process; // 0 if it is not being drawn
 } drawing;
 
 static char *read_in(sl_pool *pool, const char *folder, const char *name, size_t *length, sl_error *error) {
-    return sl_pool_keep(
-        pool, sl_read_file(sl_pool_format(pool, "%s/%s", folder, name), LARGEST_FILE, length, error));
+    return sl_pool_keep(pool, sl_read_file(sl_pool_format(pool, "%s/%s", folder, name), SL_LARGEST_CHART_FILE,
+                                           length, error));
 }
 
 // Copies a script of plots/, with what it loads written out in place.
@@ -61,12 +60,13 @@ static void put_array(FILE *file, sl_pool *pool, const char *name, const cJSON *
 static void put_settings(FILE *file, const sl_chart *chart) {
     sl_pool *pool = chart->view->pool;
     const sl_look *look = &chart->view->look;
-    fprintf(file,
-            "# `gnuplot %s.gp` redraws this chart from %s.csv. speedlab leaves a script alone once it is "
-            "edited.\n"
-            "set encoding utf8\nstem = \"%s\"\nwidth = %.1f # in points\nfont_name = %s\nfont_size = %g\n",
-            chart->name, chart->name, chart->name, look->width, sl_quoted(pool, look->font.text),
-            look->font_size);
+    fprintf(
+        file,
+        "# `gnuplot %s.gp` redraws this chart from %s.csv. Once edited, this script stays with these data:\n"
+        "# when they change, speedlab moves both to history/edited/.\n"
+        "set encoding utf8\nstem = \"%s\"\nwidth = %.1f # in points\nfont_name = %s\nfont_size = %g\n",
+        chart->name, chart->name, chart->name, look->width, sl_quoted(pool, look->font.text),
+        look->font_size);
     cJSON *lines = (cJSON *)sl_wrap(pool, chart->view->title, (size_t)(look->width / look->font_size / 0.68));
     fprintf(file, "bold_lines = %d\n", cJSON_GetArraySize(lines));
     SL_EACH (line, sl_wrap(pool, chart->heading, (size_t)(look->width / look->font_size / 0.58)))
@@ -90,22 +90,27 @@ static bool put_both(const sl_chart *chart, const char *folder, const char *scra
                                       strlen(text), error));
 }
 
-static bool write_sources(const sl_chart *chart, const char *folder, const char *scratch, bool with_script,
-                          sl_error *error) {
-    SL_AUTO char *data = NULL;
-    SL_AUTO char *script = NULL;
+static const char *data_of(const sl_chart *chart) {
+    char *data = NULL;
     size_t length;
     FILE *file = sl_must(open_memstream(&data, &length));
     sl_csv_line(file, chart->columns, NULL);
     SL_EACH (record, chart->records)
         sl_csv_line(file, chart->columns, record);
     fclose(file);
-    file = sl_must(open_memstream(&script, &length));
+    return sl_pool_keep(chart->view->pool, data);
+}
+
+static bool write_sources(const sl_chart *chart, const char *data, const char *folder, const char *scratch,
+                          sl_error *error) {
+    SL_AUTO char *script = NULL;
+    size_t length;
+    FILE *file = sl_must(open_memstream(&script, &length));
     put_settings(file, chart);
     bool made = put_script(file, chart->view->pool, sl_word_of("%s.gp", chart->kind).text, error);
     fclose(file);
     return made && put_both(chart, folder, scratch, "csv", data, error) &&
-           (!with_script || put_both(chart, folder, scratch, "gp", script, error));
+           put_both(chart, folder, scratch, "gp", script, error);
 }
 
 static pid_t start(const char *gnuplot, const sl_chart *chart, const char *scratch) {
@@ -161,22 +166,6 @@ static bool finish(drawing *each, const char *folder, const char *scratch, cJSON
     return true;
 }
 
-// A script is a program, and the folder may have come from anyone, so an edited one is neither replaced nor
-// run.
-static bool keeps_users_script(sl_chart *chart, const char *folder, cJSON *notices) {
-    sl_pool *pool = chart->view->pool;
-    const char *script = sl_pool_format(pool, "charts/%s.gp", chart->name);
-    if (!sl_folder_is_users(folder, script))
-        return false;
-    sl_add_once(notices, sl_pool_format(pool,
-                                        "%s was edited, so it and its pictures stay as they are; run gnuplot "
-                                        "on it to redraw them, or delete it to get speedlab's again",
-                                        script));
-    chart->svg =
-        read_in(pool, folder, sl_pool_format(pool, "charts/%s.svg", chart->name), NULL, &(sl_error){0});
-    return true;
-}
-
 bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, bool keep_files, cJSON *notices,
                      sl_error *error) {
     SL_AUTO char *found = charts && draw ? sl_find_program("gnuplot") : NULL;
@@ -193,8 +182,10 @@ bool sl_write_charts(sl_chart *charts, const char *folder, bool draw, bool keep_
         count++;
     SL_AUTO drawing *drawings = sl_allocate(count, sizeof *drawings);
     for (sl_chart *chart = charts; chart && well; chart = chart->next) {
-        bool ours = !keeps_users_script(chart, folder, notices);
-        well = write_sources(chart, kept_in, scratch, ours, error);
+        const char *data = data_of(chart);
+        bool ours = !sl_keeps_edited_chart(chart, data, folder, notices);
+        well = !ours || (sl_set_edited_chart_aside(chart, folder, notices, error) &&
+                         write_sources(chart, data, kept_in, scratch, error));
         drawings[started++] = (drawing){
             chart, well && ours && scratch && !sl_interrupted(NULL) ? start(gnuplot, chart, scratch) : 0};
         if (started - finished > cores)
