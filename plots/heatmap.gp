@@ -15,7 +15,7 @@ worst = max(STATS_max / best, 1.1)
 left = 0; widest = 0
 do for [i = 1:|y_name|] { left = max(left, text_width(y_name[i]) + 2.6 * em) }
 do for [i = 1:|x_name|] { widest = max(widest, text_width(x_name[i]) + 0.3 * em) }
-right = 4.8 * em; plot_height = max(0.3 * width, 1.4 * em * |y_name|)
+right = 6.2 * em; plot_height = max(0.3 * width, 1.4 * em * |y_name|)
 cell = (width - left - right) / |x_name|
 load here."frame.gp"
 set xrange [0.5:|x_name| + 0.5]
@@ -28,6 +28,7 @@ set palette defined (0 "#fde725", 1 "#5ec962", 2 "#21918c", 3 "#3b528b", 4 "#440
 set cbrange [0:1]
 set cbtics ("1×" 0, digits(sqrt(worst))."×" 0.5, digits(worst)."×" 1) scale 0 offset -0.5, 0
 set colorbox user origin screen X(width - right + 0.4 * em), Y(bottom) size screen X(0.7 * em), Y(plot_height) noborder
+set label "times slower" at screen X(width - 0.9 * em), screen Y(bottom + plot_height / 2) center rotate by 90
 level(time) = log(time / best) / log(worst)
 brief(ratio) = sprintf(ratio < 9.95 ? "%.1f" : "%.0f", ratio)
 set object rectangle from best_x - 0.5, best_y - 0.5 to best_x + 0.5, best_y + 0.5 front fillstyle empty border rgb "black" linewidth 1.8 noclip

@@ -49,7 +49,9 @@ TEST(charts_hold_the_runs_figures) {
                     "y"),
         0.5, 1e-6);
     assert_int_equal(cJSON_GetArraySize(read_csv("run/charts/heatmap-cuda-swept.csv")), 6);
-    expect_contains(read_text("run/charts/heatmap-cuda-swept.gp"), "block 64, grid 16");
+    for (const char *const *part = WORDS("block 64, grid 16", "compute time as a", "\"times slower\""); *part;
+         part++)
+        expect_contains(read_text("run/charts/heatmap-cuda-swept.gp"), *part);
     assert_float_equal(
         cell_number(ROW(read_csv("run/charts/limits.csv"), "name", "cuda/swept: arithmetic"), "value"), 0.5,
         1e-3);
@@ -158,6 +160,34 @@ TEST(a_chart_says_when_it_has_no_room_for_all) {
     expect_contains(read_text("run/charts/time-total.gp"), "only the first 40 fit");
 }
 
+TEST(an_edited_script_moves_with_its_data_when_those_change) {
+    // What changes the data, and where the edit is then found.
+    static const char *const steps[][2] = {
+        {NULL, "speedup-total"}, // the baseline
+        {"{'variant': 'cuda/naive', 's': 2}", "speedup-total-2"},
+        {"{'variant': 'openmp/tuned', 'threads': 2, 's': 0.5}", "speedup-total-3"}};
+    cJSON *cases = json_of("[{'variant': 'serial/naive', 's': 4}, {'variant': 'openmp/tuned', 's': 1}]");
+    make_up_run("run", NULL, NULL, cases);
+    expect_status(REPORT("run"), 0);
+    for (size_t i = 0; i < SL_LENGTH(steps); i++) {
+        const char *data = read_text("run/charts/speedup-total.csv");
+        const char *edited = keep_text(sl_format("# mine\n%s", read_text("run/charts/speedup-total.gp")));
+        write_text("run/charts/speedup-total.gp", edited);
+        write_text("run/charts/speedup-total.svg", "my picture");
+        if (steps[i][0])
+            add_made_up_case(cases, "%s", steps[i][0]);
+        make_up_run("run", NULL, NULL, cases);
+        const char *place = keep_text(sl_format("history/edited/%s/", steps[i][1]));
+        expect_contains(REPORT("run", "--set", "baseline=openmp/tuned").err, place);
+        for (const char *const *pair = WORDS("gp", edited, "csv", data, "svg", "my picture"); *pair;
+             pair += 2)
+            assert_string_equal(read_text(keep_text(sl_format("run/%sspeedup-total.%s", place, pair[0]))),
+                                pair[1]);
+        expect_contains(read_text("run/charts/speedup-total.gp"), "speed-up over openmp/tuned");
+        expect_lacks(read_text("run/index.html"), "my picture");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(charts_hold_the_runs_figures),
@@ -167,6 +197,7 @@ int main(void) {
         IN_SCRATCH(thousands_of_cases_make_few_charts),
         IN_SCRATCH(every_variant_that_ran_has_a_style_of_its_own),
         IN_SCRATCH(a_chart_says_when_it_has_no_room_for_all),
+        IN_SCRATCH(an_edited_script_moves_with_its_data_when_those_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ TEST(only_ranks_that_outnumber_the_cores_of_all_hosts_are_called_crowded) {
     const char *cases =
         "[{'variant': 'mpi/naive', 'ranks': 8, 's': 2}, {'variant': 'mpi/naive', 'ranks': 16, 's': 1}]";
     expect_contains(report_on(NULL, cases).out, "its 16 threads or ranks share 8 cores");
-    expect_contains(read_text("run/charts/scaling-ranks.gp"), "shared");
+    expect_contains(read_text("run/charts/scaling-ranks.gp"), "shared from 16 ranks on");
     expect_lacks(report_on("{'hosts': {'count': 2, 'cores': 16}}", cases).out, "share 8 cores");
 }
 
@@ -92,6 +92,22 @@ TEST(a_long_sweep_of_ranks_keeps_every_line) {
     assert_int_equal(occurrences(read_text("run/tables/sweep-mpi-naive.md"), "| 100% |"), 32);
 }
 
+TEST(what_a_heading_says_of_shared_cores_holds_for_every_curve) {
+    cJSON *cases = json_of("[]");
+    for (int i = 0; i < 9; i++)
+        add_made_up_case(cases, "{'variant': 'mpi/naive', 'threads': %d, 'ranks': %d, 's': 1}", 1 << i / 3,
+                         1 << i % 3);
+    make_up_run("small", json_of("{'machine': {'usable_cores': 2}}"),
+                json_of("{'width': '30cm', 'font': 'Times,9'}"), cases);
+    expect_status(REPORT("small"), 0);
+    for (const char *const *path = WORDS("small/charts/scaling-threads.gp", "small/charts/scaling-ranks.gp");
+         *path; path++)
+        expect_contains(read_text(*path), "shared where threads × ranks is 4 or more");
+    make_up_run("large", NULL, NULL, cases);
+    expect_status(REPORT("small", "large", "--out", "both"), 0);
+    expect_contains(read_text("both/charts/scaling-ranks.gp"), "shared at some points");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_hybrid_run_gets_no_credit_for_its_other_count),
@@ -102,6 +118,7 @@ int main(void) {
         IN_SCRATCH(one_run_can_hold_both_kinds),
         IN_SCRATCH(only_ranks_that_outnumber_the_cores_of_all_hosts_are_called_crowded),
         IN_SCRATCH(a_long_sweep_of_ranks_keeps_every_line),
+        IN_SCRATCH(what_a_heading_says_of_shared_cores_holds_for_every_curve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,14 +43,27 @@ static void add_ideals(sl_chart *chart, const scaling *self, sl_groups counts) {
     }
 }
 
+// Curves may differ in their other count, and runs in their cores, so one count need not part the points.
 static const char *crowding_of(const scaling *self) {
-    const sl_row *least = NULL;
+    sl_pool *pool = self->view->pool;
+    double first_count = INFINITY, first_workers = INFINITY, roomy_count = 0, roomy_workers = 0;
     SL_EACH_ROW (row, self->rows)
-        if (sl_row_crowding(self->view->pool, row) && (!least || sl_row_workers(row) < sl_row_workers(least)))
-            least = row;
-    return least ? sl_pool_format(self->view->pool, "cores are shared from %s on",
-                                  sl_show_fields(self->view->pool, least, SL_FIELDS(self->field)))
-                 : NULL;
+        if (sl_row_crowding(pool, row)) {
+            first_count = fmin(first_count, sl_field_number(row, self->field));
+            first_workers = fmin(first_workers, sl_row_workers(row));
+        } else {
+            roomy_count = fmax(roomy_count, sl_field_number(row, self->field));
+            roomy_workers = fmax(roomy_workers, sl_row_workers(row));
+        }
+    if (isinf(first_count))
+        return NULL;
+    if (roomy_count == 0)
+        return "cores are shared throughout";
+    if (first_count > roomy_count)
+        return sl_pool_format(pool, "cores are shared from %g %s on", first_count, self->field);
+    return first_workers > roomy_workers
+               ? sl_pool_format(pool, "cores are shared where threads × ranks is %g or more", first_workers)
+               : "cores are shared at some points, which the tables mark";
 }
 
 static void add_chart(const scaling *self, sl_chart **list, const char *clock) {

@@ -98,9 +98,10 @@ static bool add_map(const sl_view *view, sl_chart **list, const sl_series *serie
         list, view,
         sl_pool_format(pool, "heatmap %s %s", series->variant, sl_show_fields(pool, best, series->modes)),
         "heatmap",
-        sl_pool_format(pool, "%s at %s; best: %s, %s", series->label, sl_problem_label(view, best->problem),
-                       sl_show_fields(pool, best, series->knobs),
-                       sl_show_time(sl_row_figure(best, clock)).text),
+        sl_pool_format(pool, "%s at %s: %s time as a multiple of the best, %s with %s", series->label,
+                       sl_problem_label(view, best->problem), sl_same(clock, "total_s") ? "total" : "compute",
+                       sl_show_time(sl_row_figure(best, clock)).text,
+                       sl_show_fields(pool, best, series->knobs)),
         SL_FIELDS("x", "y", "seconds"));
     sl_groups cells = sl_group_by(pool, sl_ok_rows(pool, rows), SL_FIELDS(across, down));
     for (size_t i = 0; i < cells.count; i++) {
