@@ -1,6 +1,8 @@
 // Tables: their layout, digits and footnotes.
 #include "support/reports.h"
 
+#include <string.h>
+
 static const char *const NO_GPU = "no GPU here";
 
 TEST(digits_follow_the_interval_and_ties_are_marked) {
@@ -105,6 +107,47 @@ TEST(equal_tables_of_times_are_printed_once) {
     expect_contains(REPORT("gpu").out, "toy: compute time");
 }
 
+static void expect_in_order(const char *path, const char *const *parts) {
+    for (const char *rest = read_text(path); *parts; rest = strstr(rest, *parts++))
+        expect_contains(rest, *parts);
+}
+
+TEST(added_cases_fall_into_line_and_a_specs_own_order_stays) {
+    const cJSON *cases = json_of("[{'variant': 'openmp/naive', 'size': '100', 'threads': 1, 's': 1},"
+                                 " {'variant': 'openmp/naive', 'size': '100', 'threads': 4, 's': 1},"
+                                 " {'variant': 'openmp/naive', 'size': '300', 'threads': 1, 's': 1},"
+                                 " {'variant': 'openmp/naive', 'size': '150', 'threads': 1, 's': 1},"
+                                 " {'variant': 'openmp/naive', 'size': '100', 'threads': 2, 's': 1}]");
+    make_up_run("typed", NULL, NULL, cases);
+    make_up_run("resumed", json_of("{'first_cases': 3}"), NULL, cases);
+    make_up_run("other", NULL, NULL, json_of("[{'variant': 'serial/naive', 'size': '200', 's': 1}]"));
+    expect_status(REPORT("typed"), 0);
+    expect_in_order("typed/tables/total.md", WORDS("| 100 |", "| 300 |", "| 150 |"));
+    expect_in_order("typed/tables/sweep-openmp-naive.md", WORDS("| 4 |", "| 2 |", "| 300 |", "| 150 |"));
+    expect_status(REPORT("resumed"), 0);
+    expect_in_order("resumed/tables/sweep-openmp-naive.md", WORDS("| 2 |", "| 4 |", "| 150 |", "| 300 |"));
+    expect_status(REPORT("resumed", "other", "--out", "both"), 0);
+    expect_in_order("both/tables/total.md", WORDS("| 100 |", "| 150 |", "| 200 |", "| 300 |"));
+}
+
+TEST(users_files_are_rungs_only_if_the_spec_names_them) {
+    cJSON *cases = json_of("[]");
+    for (int i = 0; i < 4; i++)
+        add_made_up_case(cases, "{'variant': 'serial/v%d', 's': 1, 'source': 'v%d.c'}", i, i);
+    make_up_run("heap", NULL, json_of("{'backends': ['serial']}"), cases);
+    expect_status(REPORT("heap"), 0);
+    assert_false(sl_exists("heap/tables/ladder.md") || sl_exists("heap/charts/ladder.gp"));
+    make_up_run("named", NULL, json_of("{'backends': ['serial/v0', 'v1', 'v2', 'v3']}"), cases);
+    expect_status(REPORT("named"), 0);
+    expect_in_order("named/tables/ladder.md", WORDS("serial/v0", "serial/v1", "serial/v2", "serial/v3"));
+}
+
+TEST(a_latex_label_has_the_runs_name_in_plain_letters) {
+    make_usual_run("run", json_of("{'name': 'My_scaling'}"));
+    expect_status(REPORT("run"), 0);
+    expect_contains(read_text("run/tables/total.tex"), "\\label{tab:my-scaling-total}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(digits_follow_the_interval_and_ties_are_marked),
@@ -114,6 +157,9 @@ int main(void) {
         IN_SCRATCH(many_variants_go_down_in_order_of_speed),
         IN_SCRATCH(a_share_of_a_ceiling_is_given_only_where_it_means_something),
         IN_SCRATCH(equal_tables_of_times_are_printed_once),
+        IN_SCRATCH(added_cases_fall_into_line_and_a_specs_own_order_stays),
+        IN_SCRATCH(users_files_are_rungs_only_if_the_spec_names_them),
+        IN_SCRATCH(a_latex_label_has_the_runs_name_in_plain_letters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,3 +39,25 @@ sl_groups sl_problems_along(const sl_view *view, size_t problem, const char *axi
     sl_sort_groups(along, "@position");
     return along;
 }
+
+static bool is_smaller(const sl_view *view, const sl_row *a, const sl_row *b, sl_fields fields) {
+    for (; fields && *fields; fields++) {
+        const cJSON *left = sl_get(a->fields, *fields), *right = sl_get(b->fields, *fields);
+        if ((left || right) && !cJSON_Compare(left, right, true))
+            return sl_position(view, a, *fields) < sl_position(view, b, *fields);
+    }
+    return false;
+}
+
+void sl_place_latecomers(const sl_view *view, sl_groups groups, sl_fields fields) {
+    const sl_run *first = groups.count ? groups.at[0].at[0]->run : NULL;
+    for (size_t i = 1; i < groups.count; i++) {
+        sl_rows group = groups.at[i];
+        bool late = group.at[0]->added || group.at[0]->run != first;
+        size_t place = i;
+        for (; late && place > 0 && is_smaller(view, group.at[0], groups.at[place - 1].at[0], fields);
+             place--)
+            groups.at[place] = groups.at[place - 1];
+        groups.at[place] = group;
+    }
+}

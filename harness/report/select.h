@@ -12,6 +12,7 @@ typedef struct {
     cJSON *fields; // what tells it from other cases: size, parameters, block...; also "@run" and "@variant"
     const char *variant; // "cuda/tiled"
     bool ok;
+    bool added;             // by a resume
     double work;            // as planned: its operations, or else its bytes; 0 without a work model
     size_t problem, series; // its row and column in the view
 } sl_row;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "report/words.h"
+#include "spec/selectors.h"
 
 enum { FEWEST_RUNGS = 4, MOST_OUTCOME_LINES = 200 };
 
@@ -62,10 +63,22 @@ static void add_rates(const sl_view *view, sl_table **list) {
     sl_table_prune(table);
 }
 
+// Users' files need have nothing to do with each other, unless the spec puts their variants in order by name.
+static bool is_rung(const sl_row *row) {
+    if (!sl_get(sl_variant_facts(row), "source"))
+        return true;
+    SL_EACH (selector, sl_get(sl_get(row->run->head, "spec"), "backends"))
+        if (selector->valuestring && sl_selects(selector->valuestring, row->cells))
+            return !sl_same_name(selector->valuestring, sl_text_or(row->cells, "backend", ""));
+    return false;
+}
+
 sl_rows sl_ladder(const sl_view *view) {
-    sl_rows longest = {0};
-    sl_groups groups =
-        sl_group_by(view->pool, sl_ok_rows(view->pool, view->rows), SL_FIELDS("@problem", "backend", "@run"));
+    sl_rows longest = {0}, rungs = sl_room_for_rows(view->pool, view->rows.count);
+    SL_EACH_ROW (row, view->rows)
+        if (row->ok && is_rung(row))
+            rungs.at[rungs.count++] = row;
+    sl_groups groups = sl_group_by(view->pool, rungs, SL_FIELDS("@problem", "backend", "@run"));
     for (const sl_rows *group = groups.at; group < groups.at + groups.count; group++) {
         sl_groups variants = sl_group_by(view->pool, *group, SL_FIELDS("@variant"));
         if (variants.count < FEWEST_RUNGS || variants.count < longest.count ||

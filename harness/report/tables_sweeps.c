@@ -3,6 +3,7 @@
 #include "report/tables.h"
 
 #include "report/words.h"
+#include "spec/keys.h"
 
 #include <stdlib.h>
 
@@ -81,6 +82,20 @@ static void set_figures(sl_table *table, sl_cell *cells, const sl_series *series
     sl_cell_set(table, &cells[OCCUPANCY], sl_show_share(sl_number(row->cells, "occupancy")).text);
 }
 
+static sl_rows in_order(const sl_view *view, const sl_series *series, sl_rows rows) {
+    sl_fields nested = NULL; // as a spec's sweeps are
+    for (const sl_key *key = sl_keys; key->name; key++)
+        if (sl_fields_have(series->knobs, key->axis))
+            nested = sl_fields_with(view->pool, nested, key->axis);
+    sl_groups settings = sl_group_by(view->pool, rows, series->knobs);
+    sl_place_latecomers(view, settings, sl_fields_joined(view->pool, nested, series->knobs));
+    sl_rows ordered = sl_room_for_rows(view->pool, rows.count);
+    for (size_t i = 0; i < settings.count; i++)
+        SL_EACH_ROW (row, settings.at[i])
+            ordered.at[ordered.count++] = row;
+    return ordered;
+}
+
 static void add_lines(const sl_view *view, sl_table *table, const sl_series *series, sl_rows rows) {
     const sl_row *best = sl_fastest(rows, sl_sweep_clock(series)), *fewest = fewest_workers(view->pool, rows);
     // Every count of threads or ranks belongs to the result, and not only the fastest.
@@ -119,9 +134,10 @@ static void add_table(const sl_view *view, sl_table **list, const sl_series *ser
     for (size_t i = 0; i < FIGURES; i++)
         table->head->cells[table->keys + i].text = headings[i];
     sl_groups problems = sl_group_by(pool, series->rows, SL_FIELDS("@problem"));
+    sl_sort_groups(problems, "@problem");
     for (size_t i = 0; i < problems.count; i++)
         if (table->lines < MOST_LINES)
-            add_lines(view, table, series, problems.at[i]);
+            add_lines(view, table, series, in_order(view, series, problems.at[i]));
         else
             sl_add_once(table->remarks, "results.csv has the other sizes.");
     sl_table_prune(table);

@@ -18,6 +18,8 @@ static sl_row *make_row(sl_view *view, size_t run, const sl_result *result) {
                     .fields = sl_pool_json(pool, cJSON_CreateObject()),
                     .variant = sl_pool_keep(pool, sl_case_variant(result->point))};
     row->ok = sl_number(row->cells, "total_s") > 0 && sl_number(row->cells, "compute_s") >= 0;
+    row->added =
+        (double)(result - row->run->results) >= sl_number_or(row->run->head, "first_cases", INFINITY);
     const cJSON *plan = sl_get(result->entry, "plan");
     row->work = sl_number_or(plan, sl_number(plan, "flops") > 0 ? "flops" : "bytes", 0);
     sl_merge(row->fields, result->point);
@@ -55,6 +57,7 @@ static void find_problems(sl_view *view) {
     sl_fields others = with_members(view, SL_FIELDS("cache", "seed"), "params");
     view->keys = sl_fields_joined(view->pool, view->keys, sl_varying(view->pool, view->rows, others));
     view->problems = sl_group_by(view->pool, view->rows, view->keys);
+    sl_place_latecomers(view, view->problems, view->keys);
     for (size_t problem = 0; problem < view->problems.count; problem++)
         SL_EACH_ROW (row, view->problems.at[problem]) {
             row->problem = problem;

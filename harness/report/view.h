@@ -61,5 +61,8 @@ const char *sl_view_axis(const sl_view *view);
 double sl_position(const sl_view *view, const sl_row *row, const char *field);
 // The problems that differ from this one only along the axis, in rising order; a row of each.
 sl_groups sl_problems_along(const sl_view *view, size_t problem, const char *axis);
+// A spec's own order stays. A group that a resume or a further run brought moves up past those that are
+// larger in the first of `fields` in which they differ.
+void sl_place_latecomers(const sl_view *view, sl_groups groups, sl_fields fields);
 
 #endif
