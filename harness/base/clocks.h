@@ -8,6 +8,7 @@
 typedef struct {
     double compute, total, setup, upload, download;
     double communication; // the part of `compute` that ranks spent talking
+    double waited;        // no clock, but the share of the sample that a thread went without a core
 } sl_sample;
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     size_t offset;                     // in a sample
 } sl_clock;
 
-enum { SL_CLOCKS = sizeof(sl_sample) / sizeof(double) };
+enum { SL_CLOCKS = offsetof(sl_sample, waited) / sizeof(double) };
 extern const sl_clock sl_clocks[SL_CLOCKS]; // "compute" comes first
 
 static inline double sl_reading(const sl_sample *sample, const sl_clock *clock) {

@@ -25,6 +25,15 @@ double sl_units_used(const sl_run *run, const sl_result *result) {
     return fmin(sl_number_or(point, "ranks", 1), gpus ? gpus : 1);
 }
 
+double sl_cores_wanted(const cJSON *point) {
+    return sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1);
+}
+
+double sl_cores_at_hand(const cJSON *plan, const cJSON *point) {
+    return sl_get(point, "ranks") ? sl_number(sl_get(plan, "hosts"), "cores")
+                                  : sl_number(sl_get(plan, "machine"), "usable_cores");
+}
+
 static sl_limit bus_limit(const cJSON *ceilings, double bytes, double seconds) {
     double crossing =
         0.5e-9 * bytes * (1 / sl_number(ceilings, "upload_gbps") + 1 / sl_number(ceilings, "download_gbps"));

@@ -67,6 +67,7 @@ static const field OF_LINE[] = {
     {"status", STATUS, true},
     {"reason", TEXT},
     {"first_s", AMOUNT},
+    {"waited", AMOUNT},
     {"samples", OBJECT},
     {"samples.*", LIST},
     {"samples.*.*", NUMBER},

@@ -3,9 +3,12 @@
 
 #include "base/memory.h"
 #include "record/case.h"
+#include "record/limits.h"
 
 // An interval wider than this share of its time cannot settle the differences that people care about.
 static const double NOISY_WIDTH = 0.3;
+// Beside one busy program, a thread waits for up to half of the time; less if they take turns on the cores.
+static const double LONG_WAIT = 0.1;
 
 typedef struct {
     size_t count;
@@ -28,12 +31,22 @@ static void report(cJSON *warnings, const finding *found, const char *what, cons
     sl_add_once(warnings, warning);
 }
 
+// Steady load gives tight intervals, so only the waits show it. A case that asks for too many cores waits for
+// itself, and has had its warning.
+static bool lacked_cores(const sl_run *run, const sl_result *result) {
+    int slowed = 0;
+    SL_EACH (line, result->lines)
+        slowed += sl_number(line, "waited") > LONG_WAIT;
+    return sl_result_is_ok(result) && 2 * slowed >= cJSON_GetArraySize(result->lines) &&
+           sl_cores_wanted(result->point) <= sl_cores_at_hand(run->head, result->point);
+}
+
 cJSON *sl_run_warnings(const sl_run *run) {
     cJSON *warnings = cJSON_CreateArray();
     SL_EACH (warning, sl_get(run->head, "warnings"))
         if (cJSON_IsString(warning))
             sl_add_once(warnings, warning->valuestring);
-    finding noisy = {0}, few = {0}, unfinished = {0};
+    finding noisy = {0}, few = {0}, unfinished = {0}, waiting = {0};
     for (const sl_result *result = run->results; result < run->results + run->count; result++) {
         SL_EACH (line, result->lines)
             SL_EACH (warning, sl_get(line, "warnings"))
@@ -46,8 +59,12 @@ cJSON *sl_run_warnings(const sl_run *run) {
             count_in(&few, result, time.value);
         if (time.hi - time.lo > NOISY_WIDTH * time.value)
             count_in(&noisy, result, (time.hi - time.lo) / time.value);
+        if (lacked_cores(run, result))
+            count_in(&waiting, result, sl_cores_wanted(result->point));
     }
     report(warnings, &unfinished, "rounds still to run", "go on with --resume");
+    report(warnings, &waiting, "times that include waiting for a core (over 10% of a sample)",
+           "close other programs, ask for fewer threads or ranks, or check how they are bound to cores");
     report(warnings, &noisy, "noisy times (an interval wider than 30% of the median)",
            "close other programs, or add --set rounds=12");
     report(warnings, &few, "too few samples for an interval", "add --set iterations=6");

@@ -3,11 +3,15 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/waiting.h"
 #include "stats/effort.h"
+#include "stats/stats.h"
 #include "worker/buffers.h"
 #include "worker/deliver.h"
 
 #include <inttypes.h>
+
+enum { MOST_WAITS = 1024 };
 
 typedef struct {
     const sl_backend *backend;
@@ -18,6 +22,8 @@ typedef struct {
     int calls, checked_calls;
     sl_sample last;
     double last_wall_seconds;
+    double waits[MOST_WAITS]; // of the first samples that have one
+    size_t wait_count, unwatched;
     cJSON *line;
 } measurement;
 
@@ -50,11 +56,13 @@ static bool call(measurement *round, bool checked) {
     sl_problem_clear_outcomes(job->problem);
     if (checked)
         sl_poison_outputs(&job->call, job->checked_call);
-    round->last = (sl_sample){NAN, NAN, NAN, NAN, NAN, NAN};
+    round->last = (sl_sample){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     round->beat(true);
-    double start = sl_now();
+    // The threads that flush the caches would keep the variant's own waiting.
+    sl_watch watch = sl_watch_begin(job->timed && !round->backend->on_device && !job->cold_cache);
     round->backend->sample(job, &round->last);
-    round->last_wall_seconds = sl_now() - start;
+    round->last_wall_seconds = sl_now() - watch.start;
+    round->last.waited = fmax(round->last.waited, sl_watch_end(&watch));
     job->call.first = false;
     round->calls++;
     if (job->timed && sl_job_repeats(job) && !job->cold_cache)
@@ -77,6 +85,12 @@ static void keep_sample(measurement *round) {
         if (!isnan(seconds))
             cJSON_AddItemToArray(sl_array_at(samples, clock->name), cJSON_CreateNumber(sl_rounded(seconds)));
     }
+    if (round->wait_count == MOST_WAITS)
+        return;
+    if (isnan(round->last.waited))
+        round->unwatched++;
+    else
+        round->waits[round->wait_count++] = round->last.waited;
 }
 
 static int setting(const measurement *round, const char *name) {
@@ -129,6 +143,9 @@ static bool take_samples(measurement *round) {
             return false;
         keep_sample(round);
     }
+    // The median, since that is what the time is: a wait in a few samples has not changed it.
+    if (round->wait_count > round->unwatched)
+        sl_set_number(round->line, "waited", sl_rounded(sl_median(round->waits, round->wait_count)));
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/waiting.h"
 #include "worker/buffers.h"
 
 #include <mpi.h>
@@ -110,24 +111,29 @@ static void sample_everywhere(sl_job *job, sl_sample *sample) {
     job->call.rows = sl_rows_of(job->problem, sl_rank()).count;
     if (job->checked_call && sl_rank() != 0)
         sl_poison_outputs(&job->call, job->checked_call);
+    // The first rank is watched by its caller.
+    sl_watch watch = sl_watch_begin(sl_rank() != 0 && job->timed && !inner->on_device && !job->cold_cache);
     sl_sample own = {0};
     double scatter = time_together(sl_scatter, &job->call);
     job->communication_seconds = 0;
     MPI_Barrier(MPI_COMM_WORLD);
     compute_piece(job, &own);
     double gather = time_together(sl_gather, &job->call);
+    double waited = fmax(sl_watch_end(&watch), -1); // MPI_MAX promises nothing for NaN
     job->call.rows = rows;
 
     // The rank that talked least waited least, so its figure is the cost of talking itself.
     double slowest[] = {own.compute,  own.total, own.setup, own.upload,
-                        own.download, scatter,   gather,    -job->communication_seconds / job->batch};
+                        own.download, scatter,   gather,    -job->communication_seconds / job->batch,
+                        waited};
     MPI_Allreduce(MPI_IN_PLACE, slowest, SL_LENGTH(slowest), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     *sample = (sl_sample){.compute = slowest[0],
                           .total = slowest[1] + slowest[5] + slowest[6],
                           .setup = slowest[2] > 0 ? slowest[2] : NAN,
                           .upload = slowest[3] + slowest[5],
                           .download = slowest[4] + slowest[6],
-                          .communication = fabs(slowest[7])};
+                          .communication = fabs(slowest[7]),
+                          .waited = slowest[8] < 0 ? NAN : slowest[8]};
     sl_all_are_well(job);
 }
 

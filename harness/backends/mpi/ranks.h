@@ -16,7 +16,7 @@ void sl_ranks_end(sl_job *job);
 
 // Defines `sl_this_backend` around the inner back end that has these hooks.
 #define SL_ON_EACH_RANK(uses_device, ...)                                                                    \
-    static const sl_backend on_each_rank = {__VA_ARGS__};                                                    \
+    static const sl_backend on_each_rank = {.on_device = (uses_device), __VA_ARGS__};                        \
     static bool probe_ranks(cJSON *facts, sl_error *reason) {                                                \
         return sl_ranks_probe(&on_each_rank, facts, reason);                                                 \
     }                                                                                                        \
