@@ -21,6 +21,15 @@ TEST(grey_follows_its_formula_with_the_best_variant) {
     expect_contains(SPEEDLAB("apply", "grey", "colours.ppm", "--only", "serial").err, "serial/naive");
 }
 
+TEST(a_spec_lends_its_own_variant_to_the_users_file) {
+    write_colours();
+    expect_status(SPEEDLAB("new", "own", "--algorithm", "grey", "--backend", "serial"), 0);
+    outcome result = SPEEDLAB("apply", "own/own.json", "colours.ppm", "-o", "grey.csv");
+    expect_status(result, 0);
+    expect_contains(result.err, "serial/mine");
+    assert_string_equal(read_text("grey.csv"), "76,150\n29,18\n");
+}
+
 TEST(median_takes_channels_apart_and_copies_the_border) {
     need_images();
     write_text("a.ppm", "P3 3 3 255\n1 90 7 2 80 7 3 70 7\n4 60 7 255 0 99 5 50 7\n6 40 7 7 30 7 8 20 7\n");
@@ -117,6 +126,7 @@ TEST(a_wrong_answer_is_not_handed_out) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(grey_follows_its_formula_with_the_best_variant),
+        IN_SCRATCH(a_spec_lends_its_own_variant_to_the_users_file),
         IN_SCRATCH(median_takes_channels_apart_and_copies_the_border),
         IN_SCRATCH(every_median_is_right_in_colour),
         IN_SCRATCH(a_variant_that_cannot_take_the_case_gives_way_to_the_next),

@@ -1,6 +1,8 @@
 // The slips that newcomers make, in code and on the command line, are named at once.
 #include "support/support.h"
 
+#include <string.h>
+
 static void expect_refusal(outcome result, const char *remedy) {
     expect_status(result, 2);
     expect_contains(result.err, remedy);
@@ -74,6 +76,57 @@ TEST(apply_says_first_that_an_algorithm_takes_no_files) {
     expect_refusal(SPEEDLAB("apply", "matadd", "A.mtx", "-o", "c.mtx"), "matadd takes no files");
 }
 
+TEST(a_name_without_its_ending_is_pointed_to_the_file) {
+    write_text("product.json", "{\"algorithm\": \"valley\"}");
+    write_text("matadd.json", "{\"algorithm\": \"valley\"}");
+    expect_refusal(SPEEDLAB("run", "product"), "did you mean product.json?");
+    expect_refusal(SPEEDLAB("list", "./product"), "did you mean ./product.json?");
+    assert_true(sl_starts_with(SPEEDLAB("list", "matadd").out, "matadd: "));
+}
+
+TEST(list_and_tune_take_a_folder_with_one_spec) {
+    write_text("mine/a.json", "{\"algorithm\": \"valley\"}");
+    assert_true(sl_starts_with(SPEEDLAB("list", "mine").out, "valley: "));
+    write_text("mine/b.json", "{\"algorithm\": \"valley\"}");
+    expect_refusal(SPEEDLAB("list", "mine"), "name one, such as mine/a.json");
+    expect_refusal(SPEEDLAB("tune", "mine"), "name one, such as mine/a.json");
+}
+
+TEST(a_file_of_a_run_is_pointed_to_its_folder) {
+    write_text("old/run.json", "{}");
+    write_text("old/results.csv", "experiment\n");
+    expect_refusal(SPEEDLAB("compare", "old/results.csv", "old/results.csv"), "give the run's folder, old");
+    expect_refusal(SPEEDLAB("report", "old/results.csv"), "give the run's folder, old");
+}
+
+TEST(slurm_does_not_take_a_script_for_the_results_folder) {
+    expect_refusal(SPEEDLAB("slurm", "valley", "-o", "job.sh"), "write > job.sh");
+    expect_status(SPEEDLAB("slurm", "valley", "-o", "run.1"), 0);
+}
+
+TEST(a_system_in_two_files_is_told_how_to_give_and_keep_it) {
+    write_text("A.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 2\n2 2 4\n");
+    write_text("b.mtx", "%%MatrixMarket matrix array real general\n2 1\n2\n4\n");
+    outcome result = SPEEDLAB("run", "bicgstab", "--only", "serial", "--set", "inputs=A.mtx,b.mtx");
+    expect_refusal(result, "--set 'inputs=[[\"");
+    expect_contains(result.err, "b.mtx\"]]'");
+    expect_refusal(SPEEDLAB("apply", "bicgstab", "A.mtx", "b.mtx", "-o", "x.csv"), "writes only .mtx files");
+    expect_refusal(SPEEDLAB("apply", "bicgstab", "A.mtx", "b.mtx", "x.mtx"), "write -o x.mtx");
+    expect_refusal(SPEEDLAB("apply", "bicgstab", "A.mtx", "x.mtx"), "write -o x.mtx");
+    expect_lacks(SPEEDLAB("apply", "bicgstab", "absent.mtx").err, "write -o");
+}
+
+TEST(a_check_tells_of_a_failure_once_in_each_place) {
+#define CHECK "run", "faulty", "--check", "--only", "serial/broken", "--set", "fault=wrong", "--set", "size=9"
+    outcome apart = SPEEDLAB(CHECK);
+    expect_contains(apart.out, ": wrong: ");
+    expect_contains(apart.err, ": wrong: ");
+    const char *first =
+        strstr(PROGRAM("sh", "-c", "exec \"$@\" 2>&1", "sh", speedlab_path(), CHECK).out, ": wrong: ");
+    assert_non_null(first);
+    expect_lacks(first + 1, ": wrong: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_write_beside_a_buffer_is_wrong_and_costs_one_row),
@@ -85,6 +138,12 @@ int main(void) {
         IN_SCRATCH(a_key_without_set_is_pointed_to_it),
         IN_SCRATCH(a_data_file_given_as_a_target_is_pointed_to_inputs),
         IN_SCRATCH(apply_says_first_that_an_algorithm_takes_no_files),
+        IN_SCRATCH(a_name_without_its_ending_is_pointed_to_the_file),
+        IN_SCRATCH(list_and_tune_take_a_folder_with_one_spec),
+        IN_SCRATCH(a_file_of_a_run_is_pointed_to_its_folder),
+        IN_SCRATCH(slurm_does_not_take_a_script_for_the_results_folder),
+        IN_SCRATCH(a_system_in_two_files_is_told_how_to_give_and_keep_it),
+        IN_SCRATCH(a_check_tells_of_a_failure_once_in_each_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "run/plan.h"
 #include "run/progress.h"
 #include "run/runner.h"
+#include "run/words.h"
 #include "spec/selectors.h"
 #include "spec/values.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const sl_arguments *arguments;
     const cJSON *algorithm, *files;
     const char *name, *output;
+    const char *spec; // its file; NULL if an algorithm was named
 } errand;
 
 static bool check_output(const errand *task, sl_error *error) {
@@ -30,7 +32,11 @@ static bool check_output(const errand *task, sl_error *error) {
     if (sl_is_folder(path))
         return sl_bad_input(error, "%s is a folder; give -o the name of a file", path);
     if (endings && (!dot || !sl_in_list(dot + 1, endings)))
-        return sl_bad_input(error, "cannot tell the format of %s; end its name in one of %s", path, endings);
+        return strchr(endings, ',')
+                   ? sl_bad_input(error, "cannot tell the format of %s; end its name in one of %s", path,
+                                  endings)
+                   : sl_bad_input(error, "%s writes only .%s files; give -o a name that ends in .%s, not %s",
+                                  task->name, endings, endings, path);
     SL_AUTO char *folder = sl_folder_of(path);
     SL_AUTO char *inside = sl_path_from(folder, ".");
     if (access(inside, W_OK | X_OK) != 0 || (access(path, W_OK) != 0 && errno != ENOENT))
@@ -38,12 +44,15 @@ static bool check_output(const errand *task, sl_error *error) {
     return true;
 }
 
-// The tuned variants, the GPU's first; then the highest rung of the back end that is likely the fastest.
+// The user's own variants; then the tuned ones, the GPU's first; then the highest rung of the back end that
+// is likely the fastest.
 static int merit(const cJSON *variant) {
     const char *backend = sl_text(variant, "backend");
     int tier = sl_same(backend, "cuda") ? 3 : sl_same(backend, "openmp") ? 2 : sl_same(backend, "serial");
     if (tier >= 2 && sl_same(sl_text(variant, "variant"), "tuned"))
         tier += 2;
+    if (sl_get(variant, "source"))
+        tier += 10;
     return 1000 * tier + (int)sl_number_or(variant, "order", 0);
 }
 
@@ -82,12 +91,16 @@ static bool settle_source(const errand *task, sl_spec *spec, sl_error *error) {
 }
 
 static bool load_spec(const errand *task, sl_spec *spec, sl_error *error) {
-    SL_AUTO_JSON cJSON *typed = cJSON_CreateObject();
-    sl_set_text(typed, "algorithm", task->name);
-    // The user waits for the answer however long it takes, unless --set says otherwise.
-    sl_set_number(typed, "timeout", sl_key_named("timeout")->max);
-    if (!sl_spec_from_json(spec, typed, task->name, ".", error))
+    if (!(task->spec ? sl_spec_read(spec, task->spec, error)
+                     : sl_spec_for_algorithm(spec, task->name, error)))
         return false;
+    // The user waits for the answer however long it takes, unless --set says otherwise.
+    sl_spec_clear(spec, "timeout", NULL);
+    sl_set_number(spec->root, "timeout", sl_key_named("timeout")->max);
+    if (task->files) {
+        sl_spec_clear(spec, "sizes", NULL);
+        sl_spec_clear(spec, "inputs", NULL);
+    }
     SL_EACH (assignment, sl_get(task->arguments->options, "set"))
         if (!sl_spec_set(spec, assignment->valuestring, error))
             return false;
@@ -97,6 +110,9 @@ static bool load_spec(const errand *task, sl_spec *spec, sl_error *error) {
         cJSON *group = cJSON_CreateArray();
         for (const cJSON *file = task->files; file; file = file->next)
             cJSON_AddItemToArray(group, sl_json_copy(file));
+        // They are relative to the working folder, not to the spec.
+        SL_AUTO char *here = realpath(".", NULL);
+        sl_anchor_paths(here ? here : ".", group);
         cJSON_AddItemToArray(sl_array_at(spec->root, "inputs"), group);
     }
     return settle_source(task, spec, error);
@@ -107,7 +123,8 @@ static cJSON *candidates(const errand *task, sl_error *error) {
     SL_AUTO_JSON cJSON *only = sl_option_list(task->arguments, "only");
     sl_spec spec;
     bool sound = load_spec(task, &spec, error) && narrow(task, variants, only, "--only", error) &&
-                 narrow(task, variants, sl_get(spec.root, "backends"), "--set backends", error);
+                 narrow(task, variants, sl_get(spec.root, "backends"),
+                        task->spec ? "backends" : "--set backends", error);
     sl_spec_free(&spec);
     return sound ? sl_take(&variants) : NULL;
 }
@@ -122,7 +139,8 @@ static cJSON *plan_for(const errand *task, const cJSON *variant, sl_error *error
     sl_spec_free(&spec);
     if (cJSON_GetArraySize(sl_get(plan, "cases")) <= 1)
         return sl_take(&plan);
-    sl_bad_input(error, "apply runs one case; give each --set one value, or use `speedlab run` for a sweep");
+    sl_bad_input(
+        error, "apply runs one case; give each key one value with --set, or use `speedlab run` for a sweep");
     return NULL;
 }
 
@@ -134,7 +152,7 @@ static cJSON *attempt(const errand *task, const cJSON *variant, sl_error *error)
     SL_AUTO_JSON cJSON *plan = plan_for(task, variant, error);
     const cJSON *entry = sl_first(sl_get(plan, "cases"));
     if (!entry)
-        return plan ? sl_line_without_times("skipped", "--set leaves it no case") : NULL;
+        return plan ? sl_line_without_times("skipped", "the spec or --set leaves it no case") : NULL;
     SL_AUTO_JSON cJSON *more = cJSON_CreateObject();
     SL_AUTO char *here = realpath(".", NULL);
     SL_AUTO char *output = task->output ? sl_path_from(here ? here : ".", task->output) : NULL;
@@ -196,16 +214,38 @@ static bool carry_out(const errand *task, sl_error *error) {
     return false;
 }
 
+// A last file that is one too many, or is not there, was most likely meant for the result.
+static void point_to_out(const errand *task, sl_error *error) {
+    int count = cJSON_GetArraySize(task->arguments->operands) - 1;
+    const char *last = sl_last(task->arguments->operands)->valuestring;
+    if (error->status != SL_EXIT_BAD_INPUT || task->output || !sl_flag(task->algorithm, "saves") ||
+        count <= sl_number_or(task->algorithm, "min_inputs", 0) ||
+        (count <= sl_number_or(task->algorithm, "max_inputs", 0) && sl_exists(last)))
+        return;
+    SL_AUTO char *cause = sl_copy(error->text);
+    SL_AUTO char *word = sl_shell_word(last);
+    sl_bad_input(error, "%s. If %s is for the result, write -o %s", cause, last, word);
+}
+
 static sl_exit apply(const sl_arguments *arguments, sl_error *error) {
     const cJSON *first = sl_first(arguments->operands);
     if (!first) {
         sl_bad_input(error, "apply needs an algorithm; try `speedlab apply heat photo.jpg -o smooth.png`");
         return error->status;
     }
-    SL_AUTO_JSON cJSON *algorithm = sl_catalog_describe(first->valuestring, NULL, error);
-    errand task = {arguments, algorithm, first->next, sl_text(algorithm, "name"),
-                   sl_option_value(arguments, "out")};
-    return algorithm && carry_out(&task, error) ? SL_EXIT_OK : error->status;
+    SL_AUTO char *target = sl_one_target(first->valuestring, error);
+    if (!target)
+        return error->status;
+    const char *spec = sl_ends_with(target, ".json") ? target : NULL;
+    SL_AUTO_JSON cJSON *algorithm =
+        spec ? sl_describe_target(spec, arguments, error) : sl_catalog_describe(target, NULL, error);
+    errand task = {
+        arguments, algorithm, first->next, sl_text(algorithm, "name"), sl_option_value(arguments, "out"),
+        spec};
+    if (algorithm && carry_out(&task, error))
+        return SL_EXIT_OK;
+    point_to_out(&task, error);
+    return error->status;
 }
 
 static const sl_option options[] = {
@@ -215,13 +255,15 @@ static const sl_option options[] = {
     {"json", .help = "print the outcomes as one JSON object"},
     {0}};
 
-SL_COMMAND(.name = "apply", .order = 35, .operands = "ALGORITHM [INPUT...]",
-           .summary = "Run an algorithm once on your files, with the best variant here",
-           .details =
-               "The answer is checked before it is written. `speedlab list ALGORITHM` has the parameters.",
-           .examples = "  speedlab apply heat photo.jpg -o smooth.png --set steps=50\n"
-                       "  speedlab apply distance shape.png -o map.csv\n"
-                       "  speedlab apply register fixed.png moving.png -o aligned.png --json\n"
-                       "  speedlab apply bicgstab A.mtx b.mtx -o x.mtx\n"
-                       "  speedlab apply mandelbrot -o set.png --set size=1920x1080",
-           .options = options, .run = apply);
+SL_COMMAND(
+        .name = "apply", .order = 35, .operands = "TARGET [INPUT...]",
+        .summary = "Run an algorithm once on your files, with the best variant here",
+        .details =
+            "The target is an algorithm, or a spec, whose own sources then come before speedlab's variants.\n"
+            "The answer is checked before it is written. `speedlab list ALGORITHM` has the parameters.",
+        .examples = "  speedlab apply heat photo.jpg -o smooth.png --set steps=50\n"
+                    "  speedlab apply distance shape.png -o map.csv\n"
+                    "  speedlab apply register fixed.png moving.png -o aligned.png --json\n"
+                    "  speedlab apply bicgstab A.mtx b.mtx -o x.mtx\n"
+                    "  speedlab apply mandelbrot -o set.png --set size=1920x1080",
+        .options = options, .run = apply);

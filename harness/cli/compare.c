@@ -20,8 +20,12 @@ static bool read_threshold(const sl_arguments *arguments, double *threshold, sl_
     return percent || sl_error_within(error, "--threshold");
 }
 
-// The folder of a stored run, which may also be named by its run.json; NULL for anything else.
+// The folder of a stored run, which may also be named by its run.json; NULL for what may be a spec.
+// A run's other files are no specs, and loading them as runs says what to give.
 static char *stored_at(const char *operand) {
+    const char *dot = strrchr(operand, '.');
+    if (dot && sl_in_list(dot, ".csv,.jsonl,.html"))
+        return sl_copy(operand);
     SL_AUTO char *padded = sl_format("/%s", operand);
     return sl_is_folder(operand)               ? sl_copy(operand)
            : sl_ends_with(padded, "/run.json") ? sl_folder_of(operand)

@@ -14,6 +14,8 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const sl_arguments *arguments;
@@ -88,7 +90,13 @@ static void print_plan(const cJSON *plan, tally *sum) {
     }
 }
 
-// A check has no times to lay out, and whatever went wrong in it was said when it did.
+static bool output_joins_errors(void) {
+    struct stat out, err;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 && out.st_dev == err.st_dev &&
+           out.st_ino == err.st_ino;
+}
+
+// A check has no times to lay out. Whatever went wrong in it was said on standard error when it did.
 static void print_check(const sl_run *run) {
     SL_AUTO_JSON cJSON *skipped = cJSON_CreateObject();
     size_t passed = 0, left_out = 0;
@@ -100,7 +108,7 @@ static void print_check(const sl_run *run) {
         left_out += is_skipped;
         if (is_skipped)
             sl_add_once(sl_array_at(skipped, sl_result_reason(result)), variant);
-        else if (!sl_result_is_ok(result))
+        else if (!sl_result_is_ok(result) && !output_joins_errors())
             printf("%s: %s: %s\n", label, sl_result_status(result), sl_result_reason(result));
     }
     SL_EACH (reason, skipped) {

@@ -4,23 +4,12 @@
 #include "base/text.h"
 #include "cli/targets.h"
 #include "run/catalog.h"
-#include "run/progress.h"
-#include "run/sources.h"
 
 #include <stdio.h>
 
-static cJSON *describe(const char *target, const sl_arguments *arguments, sl_error *error) {
-    sl_spec spec;
-    sl_workshop *shop = NULL;
-    SL_AUTO_JSON cJSON *warnings = cJSON_CreateArray();
-    cJSON *algorithm = sl_load_target(&spec, target, arguments, error)
-                           ? sl_describe_spec(&spec, warnings, &shop, error)
-                           : NULL;
-    sl_workshop_free(shop);
-    sl_spec_free(&spec);
-    SL_EACH (warning, warnings)
-        sl_warning("%s", warning->valuestring);
-    return algorithm;
+static cJSON *describe(const char *typed, const sl_arguments *arguments, sl_error *error) {
+    SL_AUTO char *target = sl_one_target(typed, error);
+    return target ? sl_describe_target(target, arguments, error) : NULL;
 }
 
 static void add_availability(cJSON *algorithm) {
@@ -143,7 +132,7 @@ static const sl_option options[] = {
     {0}};
 
 SL_COMMAND(
-        .name = "list", .order = 20, .operands = "[ALGORITHM | SPEC]",
+        .name = "list", .order = 20, .operands = "[TARGET]",
         .summary = "Show the algorithms, their parameters and variants, and which can run here",
         .details = "With a spec, its own sources are compiled and shown among speedlab's.",
         .examples =

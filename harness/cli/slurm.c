@@ -190,12 +190,23 @@ static void print_work(const sl_arguments *arguments, sl_needs needs) {
     print_command(verify);
 }
 
+static bool check_out(const char *out, sl_error *error) {
+    const char *dot = out ? strrchr(out, '.') : NULL;
+    if (!dot || sl_is_folder(out) || !sl_in_list(dot, ".sh,.bash,.sbatch,.slurm,.job,.batch,.sub"))
+        return true;
+    SL_AUTO char *word = sl_shell_word(out);
+    return sl_bad_input(error, "--out names the folder for the job's results; to save the script, write > %s",
+                        word);
+}
+
 static sl_exit run(const sl_arguments *arguments, sl_error *error) {
     if (!sl_first(arguments->operands)) {
         sl_bad_input(error,
                      "slurm needs a spec, a folder of specs or an algorithm; try `speedlab slurm matmul`");
         return error->status;
     }
+    if (!check_out(sl_option_value(arguments, "out"), error))
+        return error->status;
     SL_AUTO_JSON cJSON *plans = sl_plan_targets(arguments->operands, arguments, error);
     SL_AUTO_JSON cJSON *users = cJSON_CreateObject();
     SL_AUTO_JSON cJSON *setup = cJSON_CreateArray();
@@ -220,7 +231,7 @@ static sl_exit run(const sl_arguments *arguments, sl_error *error) {
 }
 
 static const sl_option options[] = {
-    {"out", "DIR", "where the job writes; by default reports/NAME", 'o'},
+    {"out", "DIR", "the folder for the job's results; by default reports/NAME", 'o'},
     SL_ONLY_OPTION,
     SL_SET_OPTION,
     {"require", "SELECTOR[,...]", "fail the job if any of these is skipped"},

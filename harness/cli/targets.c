@@ -7,6 +7,7 @@
 #include "run/catalog.h"
 #include "run/plan.h"
 #include "run/progress.h"
+#include "run/sources.h"
 #include "run/words.h"
 #include "spec/selectors.h"
 
@@ -44,9 +45,13 @@ static bool add_target(cJSON *specs, const char *target, sl_error *error) {
     bool bare = !strpbrk(target, "/.");
     if (!sl_first(paths) && sl_is_folder(target) && !bare)
         return sl_bad_input(error, "the folder %s holds no spec (*.json)", target);
+    SL_AUTO char *file = sl_format("%s.json", target);
+    bool lacks_ending = !sl_first(paths) && (sl_is_folder(target) || !sl_exists(target)) && sl_exists(file);
     SL_AUTO_JSON cJSON *namesake =
-        bare && sl_first(paths) ? sl_catalog_describe(target, NULL, &(sl_error){0}) : NULL;
-    if (namesake)
+        bare && (sl_first(paths) || lacks_ending) ? sl_catalog_describe(target, NULL, &(sl_error){0}) : NULL;
+    if (lacks_ending && !namesake)
+        return sl_bad_input(error, "there is no algorithm or spec \"%s\"; did you mean %s?", target, file);
+    if (namesake && sl_first(paths))
         sl_warning("%s is taken as speedlab's algorithm; for the specs in the folder, write ./%s", target,
                    target);
     if (namesake || !sl_first(paths))
@@ -55,6 +60,30 @@ static bool add_target(cJSON *specs, const char *target, sl_error *error) {
         SL_EACH (path, paths)
             sl_add_once(specs, path->valuestring);
     return true;
+}
+
+char *sl_one_target(const char *target, sl_error *error) {
+    SL_AUTO_JSON cJSON *specs = cJSON_CreateArray();
+    if (!add_target(specs, target, error))
+        return NULL;
+    if (cJSON_GetArraySize(specs) == 1)
+        return sl_copy(sl_first(specs)->valuestring);
+    sl_bad_input(error, "the folder %s holds several specs; name one, such as %s", target,
+                 sl_first(specs)->valuestring);
+    return NULL;
+}
+
+cJSON *sl_describe_target(const char *target, const sl_arguments *arguments, sl_error *error) {
+    sl_spec spec;
+    sl_workshop *shop = NULL;
+    SL_AUTO_JSON cJSON *warnings = cJSON_CreateArray();
+    cJSON *algorithm = sl_load_target(&spec, target, arguments, error)
+                           ? sl_describe_spec(&spec, warnings, &shop, error)
+                           : NULL;
+    sl_workshop_free(shop);
+    sl_spec_free(&spec);
+    sl_print_warnings(warnings, NULL);
+    return algorithm;
 }
 
 static bool check_selectors(const cJSON *plans, const sl_arguments *arguments, const char *option,

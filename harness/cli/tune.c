@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 typedef struct {
+    const char *target;
     sl_spec spec;
     cJSON *defaults, *candidates; // plans
     sl_race *races;
@@ -24,7 +25,7 @@ typedef struct {
 static bool plan_defaults(tuning *self, const sl_arguments *arguments, const sl_plan_options *options,
                           sl_error *error) {
     sl_spec spec;
-    if (sl_load_target(&spec, arguments->operands->child->valuestring, arguments, error)) {
+    if (sl_load_target(&spec, self->target, arguments, error)) {
         sl_spec_keep_defaults(&spec);
         self->defaults = sl_plan(&spec, options, error);
     }
@@ -64,7 +65,7 @@ static bool prepare(tuning *self, const sl_arguments *arguments, sl_error *error
     SL_AUTO_JSON cJSON *only = sl_option_list(arguments, "only");
     sl_plan_options options = {.only = only};
     if (!plan_defaults(self, arguments, &options, error) ||
-        !sl_load_target(&self->spec, arguments->operands->child->valuestring, arguments, error) ||
+        !sl_load_target(&self->spec, self->target, arguments, error) ||
         !sl_spec_add_candidates(&self->spec, self->defaults, only, error))
         return false;
     self->candidates = sl_plan(&self->spec, &options, error);
@@ -135,9 +136,10 @@ static sl_exit tune(const sl_arguments *arguments, sl_error *error) {
         sl_bad_input(error, "tune needs one spec or algorithm; try `speedlab tune matmul`");
         return SL_EXIT_BAD_INPUT;
     }
-    tuning self = {0};
-    bool well =
-        prepare(&self, arguments, error) && run_into_folder(&self, sl_option_value(arguments, "out"), error);
+    SL_AUTO char *target = sl_one_target(sl_first(arguments->operands)->valuestring, error);
+    tuning self = {.target = target};
+    bool well = target && prepare(&self, arguments, error) &&
+                run_into_folder(&self, sl_option_value(arguments, "out"), error);
     sl_races_free(self.races, self.count);
     cJSON_Delete(self.defaults);
     cJSON_Delete(self.candidates);

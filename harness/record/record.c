@@ -55,6 +55,13 @@ void sl_run_add(sl_run *run, cJSON *line) {
 
 static cJSON *load_head(const char *folder, sl_error *error) {
     SL_AUTO char *path = sl_path_from(folder, "run.json");
+    if (sl_exists(folder) && !sl_is_folder(folder)) {
+        SL_AUTO char *around = sl_folder_of(folder);
+        SL_AUTO char *beside = sl_path_from(around, "run.json");
+        sl_bad_input(error, "%s is a file; give the run's folder, %s", folder,
+                     sl_exists(beside) ? around : "which holds run.json");
+        return NULL;
+    }
     if (!sl_exists(path)) {
         sl_bad_input(error, "%s holds no run (it has no run.json); name a folder that `speedlab run` wrote",
                      folder);

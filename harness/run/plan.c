@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "record/case.h"
+#include "record/limits.h"
 #include "record/record.h"
 #include "run/catalog.h"
 #include "run/hosts.h"
@@ -13,6 +14,7 @@
 #include "run/machine.h"
 #include "run/rebuild.h"
 #include "run/sources.h"
+#include "run/words.h"
 #include "run/worker.h"
 #include "spec/awkward.h"
 #include "spec/expand.h"
@@ -28,6 +30,28 @@ cJSON *sl_request_for(const cJSON *plan, const char *op, const cJSON *point) {
     if (sl_get(point, "ranks"))
         sl_set_number(request, "ranks_on_first_host", sl_ranks_on_first_host(sl_get(plan, "hosts"), point));
     return request;
+}
+
+// ["A", "b"] is two inputs, which is easily meant as one if the algorithm takes one file or several.
+static void point_to_inner_list(const cJSON *plan, sl_error *error) {
+    const cJSON *inputs = sl_get(sl_get(plan, "spec"), "inputs");
+    SL_AUTO char *files = NULL;
+    int count = cJSON_GetArraySize(inputs);
+    if (count < 2 || count > sl_number(sl_get(plan, "algorithm"), "max_inputs"))
+        return;
+    SL_EACH (group, inputs) {
+        if (cJSON_GetArraySize(group) != 1)
+            return;
+        SL_AUTO char *file = sl_json_line(sl_first(group));
+        sl_append(&files, "%s%s", files ? "," : "", file);
+    }
+    SL_AUTO char *cause = sl_copy(error->text);
+    SL_AUTO char *assignment = sl_format("inputs=[[%s]]", files);
+    SL_AUTO char *word = sl_shell_word(assignment);
+    sl_bad_input(error,
+                 "%s. The %d files were taken as %d inputs; files that make one input go in an inner list, "
+                 "as in --set %s",
+                 cause, count, count, word);
 }
 
 // A worker that dies over one case costs that case only. Returns false if the input is at fault.
@@ -49,6 +73,8 @@ static bool plan_entry(cJSON *plan, cJSON *entry, sl_worker **worker, sl_error *
     sl_worker_stop(*worker);
     *worker = NULL;
     sl_set_text(sl_object_at(entry, "plan"), "failure", error->text);
+    if (error->status == SL_EXIT_BAD_INPUT && sl_get(point, "inputs"))
+        point_to_inner_list(plan, error);
     return error->status == SL_EXIT_FAILED;
 }
 
@@ -119,8 +145,7 @@ static void warn_of_crowding(cJSON *plan) {
     double most = 0, cores = 1;
     SL_EACH (entry, sl_get(plan, "cases")) {
         const cJSON *point = sl_get(entry, "case");
-        double wanted = sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1);
-        double there = sl_get(point, "ranks") ? sl_number(sl_get(plan, "hosts"), "cores") : sl_usable_cores();
+        double wanted = sl_cores_wanted(point), there = sl_cores_at_hand(plan, point);
         if (!sl_get(sl_get(entry, "plan"), "skip") && wanted / there > most / cores) {
             most = wanted;
             cores = there;
