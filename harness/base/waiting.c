@@ -22,13 +22,13 @@ static cJSON *read_waits(void) {
         sl_error ignored;
         sl_word path = sl_word_of("/proc/self/task/%s/schedstat", thread->valuestring);
         SL_AUTO char *text = sl_read_file(path.text, 4096, NULL, &ignored);
+        if (!text)
+            continue;
         double fields[3]; // nanoseconds on a core; nanoseconds waiting for one; turns
         char *at = text;
-        for (size_t i = 0; at && i < SL_LENGTH(fields); i++)
+        for (size_t i = 0; i < SL_LENGTH(fields); i++)
             fields[i] = strtod(at, &at);
-        if (text)
-            cJSON_AddNumberToObject(waits, thread->valuestring,
-                                    1e-9 * fields[1] - SECONDS_TO_WAKE * fields[2]);
+        cJSON_AddNumberToObject(waits, thread->valuestring, 1e-9 * fields[1] - SECONDS_TO_WAKE * fields[2]);
     }
     return waits;
 }
