@@ -40,6 +40,7 @@ static const field OF_HEAD[] = {
     {"variants.*", TEXT},
     {"warnings", LIST},
     {"warnings.*", TEXT},
+    {"first_cases", AMOUNT},
     {"cases", LIST, true},
     {"cases.*.id", TEXT, true},
     {"cases.*.measure", OBJECT},

@@ -164,6 +164,9 @@ cJSON *sl_resumed_plan(const sl_run *stored, const cJSON *plan, sl_error *error)
     SL_EACH (entry, added)
         cJSON_AddItemToArray(cases, sl_json_copy(entry));
     sl_set(joined, "cases", cases);
+    if (sl_first(added) || sl_get(stored->head, "first_cases"))
+        sl_set_number(joined, "first_cases",
+                      sl_number_or(stored->head, "first_cases", (double)stored->count));
     sl_set_copy(joined, "created", sl_get(stored->head, "created"));
     sl_set_copy(joined, "variants", sl_get(stored->head, "variants"));
     SL_EACH (name, sl_get(plan, "variants"))
