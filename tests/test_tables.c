@@ -130,6 +130,16 @@ TEST(added_cases_fall_into_line_and_a_specs_own_order_stays) {
     expect_in_order("both/tables/total.md", WORDS("| 100 |", "| 150 |", "| 200 |", "| 300 |"));
 }
 
+TEST(sizes_still_rise_after_two_resumes) {
+    for (const char *const *sizes = WORDS("sizes=10,30", "sizes=20", "sizes=15"); *sizes; sizes++)
+        expect_status(SPEEDLAB("run", "matadd", "--only", "serial/naive", "--set", *sizes, "--set",
+                               "rounds=1", "--set", "iterations=1", "--out", "run", "--no-report",
+                               "--resume"),
+                      0);
+    expect_status(REPORT("run"), 0);
+    expect_in_order("run/tables/total.md", WORDS("| 10 |", "| 15 |", "| 20 |", "| 30 |"));
+}
+
 TEST(users_files_are_rungs_only_if_the_spec_names_them) {
     cJSON *cases = json_of("[]");
     for (int i = 0; i < 4; i++)
@@ -158,6 +168,7 @@ int main(void) {
         IN_SCRATCH(a_share_of_a_ceiling_is_given_only_where_it_means_something),
         IN_SCRATCH(equal_tables_of_times_are_printed_once),
         IN_SCRATCH(added_cases_fall_into_line_and_a_specs_own_order_stays),
+        IN_SCRATCH(sizes_still_rise_after_two_resumes),
         IN_SCRATCH(users_files_are_rungs_only_if_the_spec_names_them),
         IN_SCRATCH(a_latex_label_has_the_runs_name_in_plain_letters),
     };
