@@ -129,7 +129,7 @@ static const sl_outcome outcomes[] = {{"psnr", "the result against the image bef
 SL_ALGORITHM(.summary = "Linear diffusion of an image, by the heat equation",
              .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2,
              .sizes = "385x288,2400x1204",
-             .awkward = "sizes=1,2,1x7,9x1,33x17 steps=1,2,7; sizes=131x67,264x40 steps=1,6,35; "
+             .awkward = "sizes=1,2,1x7,9x1,33x17 steps=1,2,7; sizes=131x67,264x40 steps=1,6,9,35; "
                         "sizes=3,67x35 steps=19 tau=0.25 precision=f64; sizes=1,2x9,33x17 steps=2 "
                         "scheme=implicit tau=3,1e9",
              .params = params, .outcomes = outcomes, .settings_size = sizeof(heat_settings), .min_inputs = 1,

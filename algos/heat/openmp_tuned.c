@@ -26,9 +26,9 @@ typedef struct {
     sl_vector *rows; // the first row of its halo
 } tile;
 
-// Below this size the halo would be most of the work and of the memory.
-static bool is_too_thin(const sl_call *call) {
-    return call->width < 4 * (int64_t)SL_LANES || call->rows < 8;
+// In a thin image the halo would be most of the work. Laying out the tiles costs about seven plain steps.
+static bool suits_tiles(const sl_call *call) {
+    return call->width >= 4 * (int64_t)SL_LANES && call->rows >= 8 && heat_of(call)->steps >= 8;
 }
 
 static tiling cut_up(const sl_call *call) {
@@ -173,7 +173,7 @@ static sl_vector *lay_out(const sl_call *call, const tiling *plan, sl_layout *la
 }
 
 static size_t workspace(const sl_call *call) {
-    if (is_too_thin(call))
+    if (!suits_tiles(call))
         return heat_spare_image(call);
     tiling plan = cut_up(call);
     sl_layout layout = {0};
@@ -182,8 +182,8 @@ static size_t workspace(const sl_call *call) {
 }
 
 static void run(sl_call *call) {
-    if (is_too_thin(call)) {
-        sl_note(call, "the image is too thin for tiles, so this is the plain loop");
+    if (!suits_tiles(call)) {
+        sl_note(call, "the image is too thin or the steps too few for tiles, so this is the plain loop");
         explicit_steps(call);
         return;
     }
