@@ -19,6 +19,7 @@ static bool declare(sl_problem *problem) {
     problem->buffers[X] = (sl_buffer){"x", SL_INPUT, SL_REAL, count, 1, SL_BY_ROWS};
     problem->buffers[Y] = (sl_buffer){"y", SL_OUTPUT, SL_REAL, count, 1, SL_BY_ROWS};
     problem->buffers[EXPECTED] = (sl_buffer){"p(x)", SL_REFERENCE, SL_FLOAT64, count, 1};
+    problem->buffers[ALLOWED] = (sl_buffer){"tolerances", SL_REFERENCE, SL_FLOAT64, count, 1};
     // For the GFLOP/s and GB/s columns.
     problem->flops = 2.0 * degree * (double)count;
     problem->bytes = 2.0 * sizeof(sl_real) * (double)count;
@@ -33,19 +34,23 @@ static void fill(sl_problem *problem) {
 // The right answer: in double, and by another method than the variants', so that they cannot share a mistake.
 static void reference(sl_problem *problem) {
     const sl_real *coefficients = problem->buffers[COEFFICIENTS].data, *x = problem->buffers[X].data;
-    double *expected = problem->buffers[EXPECTED].data;
+    double *expected = problem->buffers[EXPECTED].data, *allowed = problem->buffers[ALLOWED].data;
+    int64_t terms = problem->buffers[COEFFICIENTS].rows;
     for (int64_t i = 0; i < problem->buffers[X].rows; i++) {
-        double sum = 0, power = 1;
-        for (int64_t k = 0; k < problem->buffers[COEFFICIENTS].rows; k++, power *= x[i])
+        double sum = 0, magnitude = 0, power = 1;
+        for (int64_t k = 0; k < terms; k++, power *= x[i]) {
             sum += coefficients[k] * power;
+            magnitude += fabs(coefficients[k] * power);
+        }
         expected[i] = sum;
+        // A term is rounded at most twice for each of the terms, in a variant and again here.
+        allowed[i] = 4 * (double)terms * SL_ROUNDOFF * magnitude;
     }
 }
 
-// Each of the n terms is at most 1 and is rounded at most 2n times.
+// For one bound on all elements there is sl_check_against, and for none sl_check_exactly.
 static bool check(sl_problem *problem) {
-    double terms = (double)problem->buffers[COEFFICIENTS].rows;
-    return sl_check_against(problem, Y, EXPECTED, 2 * terms * terms * SL_ROUNDOFF, 0);
+    return sl_check_within(problem, Y, EXPECTED, ALLOWED);
 }
 
 // Its name is the spec's "algorithm". `awkward` has the cases of `speedlab run --check`.

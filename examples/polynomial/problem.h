@@ -5,7 +5,7 @@
 #include "speedlab.h"
 
 // The buffers. A variant finds each as call->data[NAME], in its back end's memory.
-enum { COEFFICIENTS, X, Y, EXPECTED };
+enum { COEFFICIENTS, X, Y, EXPECTED, ALLOWED };
 
 // The parameters, as a variant finds them in call->settings.
 typedef struct {

@@ -18,6 +18,9 @@
 
 #define SL_LINE_MARK "@speedlab "
 
+// The exit status of a worker that cannot go on, and whose last line on standard error says why.
+enum { SL_WORKER_GAVE_CAUSE = 86 };
+
 // Beats come no oftener than this, so that the driver sleeps while short calls are timed.
 #define SL_BEAT_SECONDS 0.1
 

@@ -167,6 +167,10 @@ static void explain_death(sl_worker *worker, sl_error *error) {
     end_process(worker, 5);
     int status = worker->wait_status, number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const char *words = worker->fatal_words ? worker->fatal_words : worker->last_words;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SL_WORKER_GAVE_CAUSE && words) {
+        sl_failure(error, "%s", words);
+        return;
+    }
     const char *of_rank = worker->fatal_words ? strstr(words, "exited on signal") : NULL;
     if (of_rank)
         sl_failure(error, "a rank crashed: it %s Look for a bad index or pointer", of_rank);

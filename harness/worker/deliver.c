@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "stats/stats.h"
+#include "worker/buffers.h"
 
 #include <stdlib.h>
 
@@ -56,7 +57,20 @@ static void illustrate(const sl_job *job, cJSON *line) {
     state->trouble.status = SL_EXIT_OK;
 }
 
+// A few elements may be zero by chance, and a user's file may hold anything.
+static void warn_of_blank_inputs(const sl_job *job) {
+    SL_EACH_BUFFER (buffer, job->problem)
+        if (buffer->role == SL_INPUT && !job->problem->input_count && sl_count(buffer) >= 16 &&
+            sl_is_blank(buffer->data, sl_buffer_bytes(buffer))) {
+            SL_AUTO char *warning = sl_format(
+                "%s's input %s is all zeros, so the check may pass wrong code; give it values in `fill`",
+                job->algorithm->name, buffer->name);
+            sl_warn(&job->call, warning);
+        }
+}
+
 bool sl_deliver(const sl_job *job, cJSON *line) {
+    warn_of_blank_inputs(job);
     report_outcomes(job, line);
     if (sl_flag(job->request, "trace"))
         report_trace(job, line);

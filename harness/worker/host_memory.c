@@ -56,6 +56,11 @@ void sl_host_free(void *memory) {
         munmap(mapping_of(memory)->start, mapping_of(memory)->length);
 }
 
+bool sl_is_blank(const void *memory, size_t bytes) {
+    const char *first = memory;
+    return bytes == 0 || (*first == 0 && memcmp(first, first + 1, bytes - 1) == 0);
+}
+
 enum { CHUNK = 1 << 18 };
 
 typedef struct {

@@ -9,6 +9,7 @@ void *sl_host_allocate(size_t bytes);
 void sl_host_free(void *memory);
 // Whether anything was written to the slack on one side of what sl_host_allocate returned.
 bool sl_host_overrun(void *memory, sl_side side);
+bool sl_is_blank(const void *memory, size_t bytes); // all zeros
 // These use all cores for large blocks.
 void sl_host_set(void *memory, int byte, size_t bytes);
 void sl_host_copy(void *to, const void *from, size_t bytes);

@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+// Zeros behind the settings, which show whether `settings_size` was too small.
+enum { SETTINGS_SLACK = 4096 };
+
 static sl_problem *current;
 
 static cJSON *identity_of(const cJSON *point) {
@@ -43,7 +46,7 @@ sl_problem *sl_problem_new(const sl_algorithm *algorithm, const cJSON *point) {
     SL_EACH (input, inputs)
         state->inputs[problem->input_count++] = input->valuestring;
     state->outcomes = sl_allocate(count_outcomes(algorithm), sizeof *state->outcomes);
-    problem->settings = sl_allocate(algorithm->settings_size, 1);
+    problem->settings = sl_allocate(algorithm->settings_size + SETTINGS_SLACK, 1);
     sl_problem_clear_outcomes(problem);
     return problem;
 }
@@ -86,6 +89,10 @@ static bool declare(sl_problem *problem) {
     if (!algorithm->declare(problem))
         return problem->state->trouble.status ? false
                                               : sl_refuse(problem, "%s refused the case", algorithm->name);
+    if (!sl_is_blank((const char *)problem->settings + algorithm->settings_size, SETTINGS_SLACK))
+        return sl_refuse(
+            problem, "%s has more settings than its `settings_size`; set that to the size of their struct",
+            algorithm->name);
     int64_t rows = sl_problem_rows(problem);
     SL_EACH_BUFFER (buffer, problem) {
         buffer->columns = buffer->columns ? buffer->columns : 1;
@@ -135,6 +142,16 @@ static uint64_t hash_inputs(const sl_problem *problem) {
     return hash;
 }
 
+// Asked before any variant has run, so that none gets the blame.
+static bool prepared_within_bounds(sl_problem *problem) {
+    SL_EACH_BUFFER (buffer, problem)
+        if (sl_host_overrun(buffer->data, SL_BEFORE) || sl_host_overrun(buffer->data, SL_AFTER))
+            return sl_cannot(
+                problem, "the `fill` or `reference` of %s wrote outside %s; check the bounds of its loops",
+                problem->state->algorithm->name, buffer->name);
+    return true;
+}
+
 static bool prepare(sl_problem *problem, const char *scratch) {
     struct sl_problem_state *state = problem->state;
     SL_EACH_BUFFER (buffer, problem) {
@@ -152,7 +169,7 @@ static bool prepare(sl_problem *problem, const char *scratch) {
     state->input_hash = hash_inputs(problem);
     if (!state->trouble.status)
         sl_find_reference(problem, scratch);
-    return !state->trouble.status;
+    return !state->trouble.status && prepared_within_bounds(problem);
 }
 
 bool sl_problem_prepare(sl_problem *problem, const char *scratch, sl_error *error) {

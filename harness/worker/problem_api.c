@@ -1,6 +1,7 @@
 // The functions of speedlab.h through which an algorithm reads its parameters and reports back.
 #include "base/host.h"
 #include "base/memory.h"
+#include "base/protocol.h"
 #include "base/text.h"
 #include "worker/buffers.h"
 #include "worker/problem.h"
@@ -12,7 +13,7 @@
 // Asking for a name that is not in the algorithm's table is a slip in its code, so the case ends at once.
 static _Noreturn void undeclared(const sl_problem *problem, const char *what, const char *name) {
     fprintf(stderr, "%s declares no %s \"%s\"\n", problem->state->algorithm->name, what, name);
-    abort();
+    _Exit(SL_WORKER_GAVE_CAUSE);
 }
 
 static const cJSON *param(const sl_problem *problem, const char *name) {
