@@ -9,14 +9,17 @@
 
 // The kernel counts as waiting the time that an idle core takes to wake, so each turn on a core gets this.
 static const double SECONDS_TO_WAKE = 50e-6;
-// A shorter span would feel what a reading does to the caches, and is too short to hold a wait.
-static const double SHORTEST_SPAN = 100e-6;
+// A reading takes some microseconds for each thread, in which caches cool and idle threads may fall asleep.
+// So only spans far longer than that are watched.
+static const double SHORTEST_SPAN = 1e-3, SPAN_PER_THREAD = 250e-6;
 
 static double last_span = INFINITY;
+static int threads_seen;
 
 // Seconds so far, for each thread by its number.
 static cJSON *read_waits(void) {
     SL_AUTO_JSON cJSON *threads = sl_list_folder("/proc/self/task");
+    threads_seen = cJSON_GetArraySize(threads);
     cJSON *waits = cJSON_CreateObject();
     SL_EACH (thread, threads) {
         sl_error ignored;
@@ -34,7 +37,8 @@ static cJSON *read_waits(void) {
 }
 
 sl_watch sl_watch_begin(bool wanted) {
-    cJSON *before = wanted && last_span >= SHORTEST_SPAN ? read_waits() : NULL;
+    bool is_long = last_span >= fmax(SHORTEST_SPAN, SPAN_PER_THREAD * threads_seen);
+    cJSON *before = wanted && is_long ? read_waits() : NULL;
     return (sl_watch){before, sl_now()};
 }
 
