@@ -248,7 +248,7 @@ typedef struct {
     const char *algorithm; // its folder's, or the spec's, if left out
     const char *name;      // "cuda/tiled"; its file's name (cuda_tiled.cu) if left out
     const char *summary;
-    int order;           // among its back end's variants: naive is 1, tuned is 99, and 50 if left out
+    int order;           // among the built-in ones of its back end: naive is 1, tuned 99, and others 50
     const char *borrows; // runs the code of this variant ("openmp/naive") on its own back end
     unsigned traits;
     sl_shape block; // the default block; none means that `block_sizes` does not apply
