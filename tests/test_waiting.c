@@ -46,7 +46,7 @@ static outcome beside_a_rival(const char *const *words) {
         WORDS(speedlab_path(), "run", "--out", "out", "--no-report", "--set", "iterations=3", __VA_ARGS__))
 
 TEST(a_case_that_shares_its_core_gets_a_warning_that_is_kept) {
-    outcome result = RUN_BESIDE_A_RIVAL("faulty", "--only", "serial/broken", "--set", "microseconds=50000");
+    outcome result = RUN_BESIDE_A_RIVAL("faulty", "--only", "serial/broken", "--set", "microseconds=500");
     expect_contains(result.err, WARNING);
     expect_contains(result.err, "close other programs");
     expect_contains(read_text("out/run.json"), WARNING);
