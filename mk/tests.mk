@@ -1,6 +1,8 @@
 # The tests: a program for each tests/test_*.c. TESTS="spec stats" runs some of them.
 
-TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+# The longest start first, so that no core is left idle at the end.
+LONGEST_TESTS := variants sources register heat
+TESTS ?= $(LONGEST_TESTS) $(filter-out $(LONGEST_TESTS),$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 TEST_SUPPORT := $(wildcard tests/support/*.c)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
 

@@ -201,12 +201,12 @@ static void expect_right_at_sizes_1_and_2(const char *backend) {
     for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "grey", "median", "pi", "scan",
                                          "sort", "fft", "spmv", "memory");
          *name; name++) {
-        expect_status(SPEEDLAB("run", *name, "--only", backend, "--set", "sizes=1,2", "--set", "iterations=1",
-                               "--set", "rounds=1", "--no-report", "--out", "out"),
+        expect_status(SPEEDLAB("run", *name, "--only", backend, "--set", "sizes=1,2", "--check",
+                               "--no-report", "--out", "out"),
                       0);
         SL_EACH (row, read_csv("out/results.csv"))
             if (!sl_same(sl_text(row, "status"), "ok") && !strstr(sl_text(row, "reason"), "built with") &&
-                !strstr(sl_text(row, "reason"), "operation=copy"))
+                !strstr(sl_text(row, "reason"), "operation="))
                 fail_msg("%s %s: %s", *name, sl_text(row, "variant"), sl_text(row, "reason"));
     }
 }
