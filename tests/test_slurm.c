@@ -64,6 +64,20 @@ TEST(the_users_options_replace_ours) {
         expect_lacks(script, *line);
 }
 
+TEST(a_job_that_could_use_a_gpu_and_asks_for_none_says_so) {
+    const char *warning = "asks for no GPU";
+    expect_contains(SPEEDLAB("slurm", "matadd", "--only", "opencl").err, warning);
+    expect_contains(SPEEDLAB("slurm", "matadd", "--only", "serial,openacc").err, warning);
+    for (const char *const *choice = WORDS("slurm.gres=gpu:1", "slurm.gpus=1", "slurm.gres=false"); *choice;
+         choice++) {
+        outcome result = SPEEDLAB("slurm", "matadd", "--only", "opencl", "--set", *choice);
+        expect_status(result, 0);
+        expect_lacks(result.err, warning);
+    }
+    expect_lacks(SPEEDLAB("slurm", "matadd", "--only", "cuda,opencl").err, warning);
+    expect_lacks(SPEEDLAB("slurm", "matadd", "--only", "serial").err, warning);
+}
+
 TEST(faulty_settings_are_named) {
     expect_refusal("\"slurm\": {\"partiton\": \"a\"}", "did you mean \"partition\"");
     expect_refusal("\"slurm\": {\"account\": \"a\\ntouch b\"}", "one line");
@@ -171,6 +185,7 @@ int main(void) {
         IN_SCRATCH(the_script_asks_for_the_largest_case_on_each_count),
         IN_SCRATCH(more_work_gets_more_time),
         IN_SCRATCH(the_users_options_replace_ours),
+        IN_SCRATCH(a_job_that_could_use_a_gpu_and_asks_for_none_says_so),
         IN_SCRATCH(faulty_settings_are_named),
         IN_SCRATCH(the_script_runs_its_setup_keeps_names_as_text_and_resumes),
         IN_SCRATCH(a_job_without_its_gpu_fails_and_keeps_the_other_rows),

@@ -21,6 +21,8 @@ static const char *const KEYS =
     "mail-user,mem,mem-per-cpu,mem-per-gpu,nice,no-requeue,nodelist,nodes,ntasks,ntasks-per-node,output,"
     "partition,qos,requeue,reservation,threads-per-core,time,tmp";
 
+static const char *const GPU_KEYS = "gres,gpus,gpus-per-node,gpus-per-task";
+
 static bool has_control(const char *text) {
     for (; *text; text++)
         if (iscntrl((unsigned char)*text))
@@ -108,12 +110,17 @@ static bool read_settings(const cJSON *plans, cJSON *options, cJSON *setup, sl_e
     return true;
 }
 
+static bool has_any(const cJSON *options, const char *names) {
+    SL_EACH (option, options)
+        if (sl_in_list(option->string, names))
+            return true;
+    return false;
+}
+
 // Ours gives way to any of the user's options that settles the same thing.
 static void propose(cJSON *all, const cJSON *users, const char *name, const char *rivals, const char *value) {
-    SL_EACH (option, users)
-        if (sl_same(option->string, name) || sl_in_list(option->string, rivals))
-            return;
-    sl_set_text(all, name, value);
+    if (!has_any(users, name) && !has_any(users, rivals))
+        sl_set_text(all, name, value);
 }
 
 static int nodes_for(const cJSON *plans, const cJSON *users) {
@@ -134,8 +141,7 @@ static cJSON *choose_options(const cJSON *plans, const cJSON *users, sl_needs ne
         propose(all, users, "ntasks-per-node", "ntasks", sl_word_of("%d", needs.tasks_per_node).text);
     propose(all, users, "cpus-per-task", "cpus-per-gpu", sl_word_of("%d", needs.cores_per_task).text);
     if (needs.gpus_per_node)
-        propose(all, users, "gres", "gpus,gpus-per-node,gpus-per-task",
-                sl_word_of("gpu:%d", needs.gpus_per_node).text);
+        propose(all, users, "gres", GPU_KEYS, sl_word_of("gpu:%d", needs.gpus_per_node).text);
     propose(all, users, "mem", "mem-per-cpu,mem-per-gpu",
             sl_word_of("%.0fM", ceil(needs.bytes_per_node / 0x1p20)).text);
     propose(all, users, "time", "", sl_word_of("%02d:%02d:00", minutes / 60, minutes % 60).text);
@@ -218,6 +224,10 @@ static sl_exit run(const sl_arguments *arguments, sl_error *error) {
         sl_warning("the job asks for %d tasks on one node; if the nodes are smaller, add --set slurm.nodes=N",
                    needs.tasks_per_node);
     SL_AUTO_JSON cJSON *options = choose_options(plans, users, needs, nodes);
+    if (needs.any_device && !has_any(options, GPU_KEYS))
+        sl_warning(
+            "the job asks for no GPU, so OpenCL and OpenACC cases will have only the CPU; for a GPU, add "
+            "--set slurm.gres=gpu:1");
     puts("#!/bin/bash");
     SL_EACH (option, options)
         print_option(option);

@@ -51,6 +51,7 @@ static void add_case(sl_needs *needs, int *cores_per_node, const cJSON *entry, i
     int ranks = (int)ceil(sl_number_or(point, "ranks", 1) / nodes);
     double data = sl_number_or(sl_get(entry, "plan"), "data_bytes", 0);
     needs->mpi |= sl_get(point, "ranks") != NULL;
+    needs->any_device |= sl_in_list(sl_text(point, "backend"), "opencl,openacc");
     needs->tasks_per_node = (int)sl_max(needs->tasks_per_node, ranks);
     *cores_per_node = (int)sl_max(*cores_per_node, ranks * (int64_t)sl_number_or(point, "threads", 1));
     int device = (int)strtol(sl_text_or(point, "device", "0"), NULL, 10);

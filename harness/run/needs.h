@@ -8,6 +8,7 @@ typedef struct {
     int tasks_per_node, cores_per_task, gpus_per_node;
     double bytes_per_node, seconds;
     bool mpi;
+    bool any_device; // has cases that run on a GPU or on the CPU, whichever they find
 } sl_needs;
 
 // Counts the cases that this machine would skip too, since a login node is not where they will run.
