@@ -64,18 +64,19 @@ TEST(the_users_options_replace_ours) {
         expect_lacks(script, *line);
 }
 
+static bool warns_of_no_gpu(const char *keys) {
+    script_for(keys);
+    return strstr(SPEEDLAB("slurm", "spec.json").err, "asks for no GPU") != NULL;
+}
+
 TEST(a_job_that_could_use_a_gpu_and_asks_for_none_says_so) {
-    const char *warning = "asks for no GPU";
-    expect_contains(SPEEDLAB("slurm", "matadd", "--only", "opencl").err, warning);
-    expect_contains(SPEEDLAB("slurm", "matadd", "--only", "serial,openacc").err, warning);
-    for (const char *const *choice = WORDS("slurm.gres=gpu:1", "slurm.gpus=1", "slurm.gres=false"); *choice;
-         choice++) {
-        outcome result = SPEEDLAB("slurm", "matadd", "--only", "opencl", "--set", *choice);
-        expect_status(result, 0);
-        expect_lacks(result.err, warning);
-    }
-    expect_lacks(SPEEDLAB("slurm", "matadd", "--only", "cuda,opencl").err, warning);
-    expect_lacks(SPEEDLAB("slurm", "matadd", "--only", "serial").err, warning);
+    assert_true(warns_of_no_gpu("\"backends\": \"opencl\""));
+    assert_true(warns_of_no_gpu("\"backends\": [\"serial\", \"openacc\"]"));
+    assert_false(warns_of_no_gpu("\"backends\": \"opencl\", \"slurm\": {\"gres\": \"gpu:1\"}"));
+    assert_false(warns_of_no_gpu("\"backends\": \"opencl\", \"slurm\": {\"gpus\": 1}"));
+    assert_false(warns_of_no_gpu("\"backends\": \"opencl\", \"slurm\": {\"gres\": false}"));
+    assert_false(warns_of_no_gpu("\"backends\": [\"cuda\", \"opencl\"]"));
+    assert_false(warns_of_no_gpu("\"backends\": \"serial\""));
 }
 
 TEST(faulty_settings_are_named) {
