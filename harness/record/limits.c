@@ -30,8 +30,8 @@ double sl_cores_wanted(const cJSON *point) {
 }
 
 double sl_cores_at_hand(const cJSON *plan, const cJSON *point) {
-    return sl_get(point, "ranks") ? sl_number(sl_get(plan, "hosts"), "cores")
-                                  : sl_number(sl_get(plan, "machine"), "usable_cores");
+    double here = sl_number(sl_get(plan, "machine"), "usable_cores");
+    return sl_get(point, "ranks") ? sl_number_or(sl_get(plan, "hosts"), "cores", here) : here;
 }
 
 static sl_limit bus_limit(const cJSON *ceilings, double bytes, double seconds) {

@@ -43,12 +43,10 @@ static const char *libraries_of(sl_pool *pool, const sl_run *run) {
     return text && *text ? sl_pool_format(pool, " Libraries: %s.", text) : "";
 }
 
-// "on 2 hosts (node1, node2)"; NULL if the case's record does not say.
+// "on 2 hosts (node1, node2)", for a case whose record says so.
 static const char *hosts_of(sl_pool *pool, const sl_row *row) {
     const cJSON *hosts = sl_get(sl_first(row->result->lines), "hosts");
-    int count = cJSON_IsObject(hosts) ? cJSON_GetArraySize(hosts) : 0;
-    if (!count)
-        return NULL;
+    int count = cJSON_GetArraySize(hosts);
     sl_fields names = NULL;
     SL_EACH (host, hosts)
         if (sl_fields_count(names) < MOST_HOSTS_NAMED)
@@ -65,9 +63,9 @@ static const char *placement_of(const sl_view *view, const sl_run *run) {
     cJSON *counts = sl_pool_json(pool, cJSON_CreateObject());
     bool several = false;
     SL_EACH_ROW (row, view->rows)
-        if (row->run == run && row->ok && hosts_of(pool, row)) {
+        if (row->run == run && row->ok && sl_result_hosts(row->result) >= 1) {
             sl_add_once(sl_array_at(counts, hosts_of(pool, row)), sl_field(pool, row, "ranks"));
-            several = several || sl_get(sl_first(row->result->lines), "hosts")->child->next;
+            several = several || sl_result_hosts(row->result) > 1;
         }
     sl_fields places = NULL;
     SL_EACH (place, counts) {

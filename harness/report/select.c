@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/shape.h"
+#include "record/limits.h"
 #include "report/words.h"
 
 #include <stdlib.h>
@@ -117,16 +118,14 @@ double sl_row_share(const sl_row *row) {
 }
 
 const char *sl_row_crowding(sl_pool *pool, const sl_row *row) {
-    double cores = sl_number(sl_get(row->run->head, "machine"), "usable_cores");
-    if (sl_get(row->fields, "ranks")) // they may be on several hosts
-        cores = sl_number_or(sl_get(row->run->head, "hosts"), "cores", cores);
+    double cores = sl_cores_at_hand(row->run->head, row->result->point);
     return sl_row_workers(row) > cores ? sl_pool_format(pool, "its %g threads or ranks share %g core%s",
                                                         sl_row_workers(row), cores, cores == 1 ? "" : "s")
                                        : NULL;
 }
 
 double sl_row_workers(const sl_row *row) {
-    return sl_number_or(row->fields, "threads", 1) * sl_number_or(row->fields, "ranks", 1);
+    return sl_cores_wanted(row->result->point);
 }
 
 sl_rows sl_room_for_rows(sl_pool *pool, size_t count) {

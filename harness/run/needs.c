@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/case.h"
+#include "record/limits.h"
 #include "stats/effort.h"
 
 #include <stdlib.h>
@@ -29,8 +30,7 @@ static double seconds_for(const cJSON *entry) {
     const cJSON *point = sl_get(entry, "case"), *work = sl_get(entry, "plan"),
                 *measure = sl_get(entry, "measure");
     double data_seconds = sl_number_or(work, "data_bytes", 0) / BYTES_PER_SECOND;
-    double hands =
-        on_gpu(point) ? 100 : sqrt(sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1));
+    double hands = on_gpu(point) ? 100 : sqrt(sl_cores_wanted(point));
     double call = fmax(sl_number_or(work, "flops", 0) / FLOPS_PER_SECOND,
                        sl_number_or(work, "bytes", 0) / BYTES_PER_SECOND) /
                       hands +

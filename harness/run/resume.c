@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "record/inputs.h"
+#include "record/limits.h"
 
 #define REMEDY "leave out --resume to start afresh, or give another --out"
 
@@ -40,7 +41,7 @@ static double most_cores_asked(const cJSON *head) {
     double most = 0;
     SL_EACH (entry, sl_get(head, "cases")) {
         const cJSON *point = sl_get(entry, "case");
-        most = fmax(most, sl_number_or(point, "threads", 1) * sl_number_or(point, "ranks", 1));
+        most = fmax(most, sl_cores_wanted(point));
     }
     return most;
 }
