@@ -34,9 +34,9 @@ bool sl_failure(sl_error *error, const char *format, ...) {
 }
 
 bool sl_error_within(sl_error *error, const char *format, ...) {
-    sl_error place, cause = *error;
-    SL_SET_ERROR(&place, cause.status, format);
-    sl_failure(error, "%s: %s", place.text, cause.text);
-    error->status = cause.status;
+    sl_error place;
+    SL_SET_ERROR(&place, error->status, format);
+    sl_failure(error, "%s: %s", place.text, error->text);
+    error->status = place.status;
     return false;
 }

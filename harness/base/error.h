@@ -27,6 +27,7 @@ bool sl_error_within(sl_error *error, const char *format, ...) SL_PRINTF(2);
 #endif
 
 // A message that is too long loses its middle, since the cause and the remedy come after the value at fault.
+// The arguments may include the error's own text.
 void sl_set_error_from(sl_error *error, sl_exit status, const char *format, va_list arguments);
 
 // The body of a variadic function that sets an error from its `format` argument.

@@ -222,9 +222,8 @@ static void point_to_out(const errand *task, sl_error *error) {
         count <= sl_number_or(task->algorithm, "min_inputs", 0) ||
         (count <= sl_number_or(task->algorithm, "max_inputs", 0) && sl_exists(last)))
         return;
-    SL_AUTO char *cause = sl_copy(error->text);
     SL_AUTO char *word = sl_shell_word(last);
-    sl_bad_input(error, "%s. If %s is for the result, write -o %s", cause, last, word);
+    sl_bad_input(error, "%s. If %s is for the result, write -o %s", error->text, last, word);
 }
 
 static sl_exit apply(const sl_arguments *arguments, sl_error *error) {

@@ -105,12 +105,11 @@ static void point_to_inputs(const cJSON *plans, const char *target, sl_error *er
     if (sl_number_or(algorithm, "max_inputs", 0) < 1 || sl_ends_with(target, ".json"))
         return;
     SL_AUTO char *word = sl_shell_word(target);
-    SL_AUTO char *cause = sl_copy(error->text);
     const char *name = sl_text(algorithm, "name");
     sl_bad_input(error,
                  "%s is no spec; to time %s on it, write --set inputs=%s, and for the result alone, "
                  "`speedlab apply %s %s`. As a spec: %s",
-                 target, name, word, name, word, cause);
+                 target, name, word, name, word, error->text);
 }
 
 static bool add_plan(cJSON *plans, const char *target, const sl_arguments *arguments, sl_error *error) {

@@ -45,13 +45,12 @@ static void point_to_inner_list(const cJSON *plan, sl_error *error) {
         SL_AUTO char *file = sl_json_line(sl_first(group));
         sl_append(&files, "%s%s", files ? "," : "", file);
     }
-    SL_AUTO char *cause = sl_copy(error->text);
     SL_AUTO char *assignment = sl_format("inputs=[[%s]]", files);
     SL_AUTO char *word = sl_shell_word(assignment);
     sl_bad_input(error,
                  "%s. The %d files were taken as %d inputs; files that make one input go in an inner list, "
                  "as in --set %s",
-                 cause, count, count, word);
+                 error->text, count, count, word);
 }
 
 // A worker that dies over one case costs that case only. Returns false if the input is at fault.

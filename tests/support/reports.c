@@ -1,7 +1,6 @@
 // What the tests of reports share.
 #include "support/reports.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void make_usual_run(const char *folder, const cJSON *spec) {
@@ -26,9 +25,8 @@ int occurrences(const char *text, const char *part) {
 void add_made_up_case(cJSON *cases, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = sl_format_from(format, arguments);
     va_end(arguments);
-    assert_true(length > 0);
+    assert_true(*text);
     cJSON_AddItemToArray(cases, sl_json_copy(json_of(keep_text(text))));
 }
