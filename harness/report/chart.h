@@ -6,6 +6,8 @@
 
 enum { SL_GUIDE = 0 }; // the style of a line that is no measurement
 enum { SL_LARGEST_CHART_FILE = 64 << 20 };
+// Those of all the files that a chart may have, with its script last.
+#define SL_CHART_ENDINGS SL_FIELDS("svg", "png", "pdf", "csv", "gp")
 
 typedef struct sl_chart {
     const sl_view *view;

@@ -43,7 +43,7 @@ bool sl_set_edited_chart_aside(const sl_chart *chart, const char *folder, cJSON 
     if (!sl_make_folders(sl_pool_format(pool, "%s/%s", folder, place), error))
         return false;
     // The script goes last: while it is there, nothing writes over what a failure has left beside it.
-    for (sl_fields ending = SL_FIELDS("svg", "png", "pdf", "csv", "gp"); *ending; ending++) {
+    for (sl_fields ending = SL_CHART_ENDINGS; *ending; ending++) {
         const char *from = path_of(chart, folder, *ending),
                    *to = sl_pool_format(pool, "%s/%s/%s.%s", folder, place, chart->name, *ending);
         if (rename(from, to) != 0 && errno != ENOENT)

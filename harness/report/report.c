@@ -119,7 +119,7 @@ bool sl_report_write(sl_report *report, const char *folder, sl_error *error) {
     remove_stale(pool, folder, "tables", tables);
     remove_stale(pool, folder, "charts", charts);
     for (sl_chart *chart = report->charts; chart; chart = chart->next)
-        for (sl_fields ending = SL_FIELDS("svg", "png", "pdf", "csv", "gp"); *ending; ending++)
+        for (sl_fields ending = SL_CHART_ENDINGS; *ending; ending++)
             if (sl_exists(sl_pool_format(pool, "%s/charts/%s.%s", folder, chart->name, *ending)))
                 chart->endings = sl_fields_with(pool, chart->endings, *ending);
     return sl_write_page(report, folder, error);

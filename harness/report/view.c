@@ -202,9 +202,11 @@ const sl_row *sl_view_best(const sl_view *view, size_t problem, const sl_series 
 
 sl_rows sl_best_rows(const sl_view *view, size_t problem, const char *column) {
     sl_rows rows = sl_room_for_rows(view->pool, view->series_count);
-    SL_EACH_SERIES (series, view)
-        if (sl_view_best(view, problem, series, column))
-            rows.at[rows.count++] = (sl_row *)sl_view_best(view, problem, series, column);
+    SL_EACH_SERIES (series, view) {
+        const sl_row *best = sl_view_best(view, problem, series, column);
+        if (best)
+            rows.at[rows.count++] = (sl_row *)best;
+    }
     return rows;
 }
 
