@@ -136,13 +136,25 @@ TEST(a_later_parameter_has_no_column_and_leaves_its_name_free_unless_it_is_set) 
 
     outcome both =
         SPEEDLAB("run", "a.json", "--set", "params.pattern=random", "--out", "both", "--no-report");
-    expect_contains(both.err, "the define \"pattern\" is in the column define_pattern");
-    assert_non_null(ROW(read_csv("both/results.csv"), "pattern", "random", "define_pattern", "7"));
+    expect_contains(both.err, "the define \"pattern\" keeps its name");
+    assert_non_null(ROW(read_csv("both/results.csv"), "param_pattern", "random", "pattern", "7"));
+    expect_contains(read_text("both/results.csv"), ",precision,pattern,tile,");
 
     expect_status(SPEEDLAB("run", "spmv", "--set", "sizes=9", "--only", "serial/naive", "--out", "plain",
                            "--no-report"),
                   0);
     expect_contains(read_text("plain/results.csv"), ",precision,tile,");
+}
+
+TEST(what_a_released_algorithm_gains_follows_all_other_columns) {
+    const sl_plan *plan =
+        plan_after("fresh=3", "{'name': 'pi', 'params': [{'name': 'fresh', 'kind': 'integer'}], "
+                              "'outcomes': [{'name': 'novel'}, {'name': 'estimate'}]}");
+    const sl_column *end = plan->columns.at + plan->columns.count;
+    assert_string_equal(end[-2].name, "fresh");
+    assert_string_equal(end[-1].name, "novel");
+    assert_string_equal(sl_column_named(plan->columns, "error")[1].name, "estimate");
+    assert_string_equal(sl_column_named(plan->columns, "error")[2].name, "tile");
 }
 
 // "valley" is one of tests/algos, and stands for an algorithm of a later release.
@@ -162,6 +174,7 @@ int main(void) {
         IN_SCRATCH(a_back_ends_declaration_alone_gives_its_axis_a_key_and_a_column),
         IN_SCRATCH(a_later_key_and_a_later_column_give_way_to_the_users),
         IN_SCRATCH(a_later_parameter_has_no_column_and_leaves_its_name_free_unless_it_is_set),
+        IN_SCRATCH(what_a_released_algorithm_gains_follows_all_other_columns),
         IN_SCRATCH(a_later_algorithm_gives_way_to_a_users_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,9 @@
 // speedlab new
 #include "base/memory.h"
 #include "cli/command.h"
-#include "compile/sources.h"
 #include "keys/values.h"
 #include "launch/launch.h"
+#include "record/reserved.h"
 #include "spec/template.h"
 #include "system/files.h"
 

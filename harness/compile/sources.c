@@ -3,6 +3,7 @@
 
 #include "compile/build_context.h"
 #include "launch/launch.h"
+#include "record/reserved.h"
 #include "record/run.h"
 #include "system/files.h"
 #include "system/process.h"
@@ -167,9 +168,9 @@ static bool add_users_variants(sl_build_context *context, sl_plan *plan, sl_erro
 }
 
 static bool check_define(const sl_build_context *context, const char *name, sl_plan *plan, sl_error *error) {
-    bool is_a_param = SL_ANY(param, plan->algorithm.params, sl_same(param->name, name));
-    if (sl_is_reserved_column(name) || (is_a_param && !sl_is_later_param(plan, name)) ||
-        SL_ANY(outcome, plan->algorithm.outcomes, sl_same(outcome->name, name)))
+    bool is_taken = SL_ANY(param, plan->algorithm.params, sl_same(param->name, name)) ||
+                    SL_ANY(outcome, plan->algorithm.outcomes, sl_same(outcome->name, name));
+    if (sl_is_reserved_column(name) || (is_taken && !sl_is_later_name(plan->algorithm.name, name)))
         return sl_bad_input(error, "defines: \"%s\" is a column of results.csv; write the macro in capitals",
                             name);
     if (!SL_ANY(source, context->sources, sl_strings_have(source->defines, name)))

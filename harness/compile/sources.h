@@ -16,7 +16,4 @@ sl_build_context *sl_describe_spec(sl_plan *plan, sl_spec *spec, sl_error *error
 // Sets the `modules` of each case that needs the user's code, or else its `plan.skip` or `plan.failure`.
 bool sl_build_cases(sl_build_context *context, sl_plan *plan, sl_error *error);
 
-// Whether speedlab 1.0 had this algorithm, or this variant of it. Our later names give way to a user's.
-bool sl_is_reserved_name(const char *algorithm, const char *variant); // `variant` may be NULL
-
 #endif

@@ -3,6 +3,7 @@
 #include "compile/sources.h"
 
 #include "launch/launch.h"
+#include "record/reserved.h"
 #include "system/files.h"
 #include "system/progress.h"
 
@@ -94,20 +95,6 @@ static sl_strings intended_names(sl_pool *pool, const sl_source *source) {
         names = sl_opencl_variant_names(pool, source->text);
     sl_strings_add(pool, &names, names.count ? NULL : intended_name(pool, source));
     return names;
-}
-
-bool sl_is_reserved_name(const char *algorithm, const char *variant) {
-    SL_LOCAL_POOL(pool);
-    const char *path = sl_pool_keep(pool, sl_own_path("share/speedlab/reserved-names.txt"));
-    const char *text = sl_pool_keep(pool, sl_read_if_present(path));
-    if (!text)
-        sl_warning("%s is missing; build or install speedlab again", path);
-    SL_FOR_STRING (line, sl_split_at(pool, text, "\n")) {
-        sl_strings lists = sl_split_words(pool, line);
-        if (lists.count == 2 && sl_in_list(algorithm, lists.at[0]))
-            return !variant || sl_in_list(variant, lists.at[1]);
-    }
-    return false;
 }
 
 // The variant that keeps a name from a user's file, or NULL.

@@ -1,9 +1,9 @@
 // From targets to plans.
 #include "driver/driver.h"
 
-#include "compile/sources.h"
 #include "launch/launch.h"
 #include "plan/revisions.h"
+#include "record/reserved.h"
 #include "system/files.h"
 #include "system/progress.h"
 

@@ -2,6 +2,8 @@
 // a name gets a prefix. Any later column of ours gives way to the user's, and takes a prefix itself.
 #include "record/run.h"
 
+#include "record/reserved.h"
+
 #include <string.h>
 
 // Users' scripts rely on these names and their order, so the lists never change. The user's columns stand
@@ -27,9 +29,10 @@ bool sl_is_reserved_column(const char *name) {
     return sl_strings_have(SL_STRINGS(LEADING, TRAILING), name);
 }
 
-// Such a parameter has no preset, and a column only where it is set.
-bool sl_is_later_param(const sl_plan *plan, const char *name) {
-    return sl_same(plan->algorithm.name, "spmv") && sl_same(name, "pattern");
+// A parameter or an outcome that one of our algorithms has gained since 1.0.
+static bool is_gained(const sl_plan *plan, const sl_column *column) {
+    return (column->origin == SL_FROM_PARAMS || column->origin == SL_FROM_OUTCOMES) &&
+           sl_has_algorithm(plan) && sl_is_later_name(plan->algorithm.name, column->field);
 }
 
 static const char *prefixed(sl_pool *pool, sl_columns columns, const sl_column *column) {
@@ -84,11 +87,8 @@ static void add_all_users(sl_plan *plan) {
         if (column->origin == SL_FROM_SAMPLES)
             add_metric(plan, *column);
     SL_FOR_EACH (param, plan->algorithm.params)
-        if (!sl_is_later_param(plan, param->name) ||
-            SL_ANY(c, plan->cases, sl_case_get(c, SL_FROM_PARAMS, param->name).type))
-            add_users(
-                plan, param->name,
-                (sl_column){.type = types[param->kind], .role = SL_PROBLEM_AXIS, .origin = SL_FROM_PARAMS});
+        add_users(plan, param->name,
+                  (sl_column){.type = types[param->kind], .role = SL_PROBLEM_AXIS, .origin = SL_FROM_PARAMS});
     SL_FOR_EACH (outcome, plan->algorithm.outcomes)
         add_users(plan, outcome->name,
                   (sl_column){SL_MEASURED(sl_ends_with(outcome->name, "_s") ? "s" : NULL, SL_NEITHER,
@@ -101,6 +101,21 @@ static void add_all_users(sl_plan *plan) {
             if (setting->origin != SL_FROM_CASE)
                 add_users(plan, setting->name, (sl_column){.role = role, .origin = setting->origin});
         }
+}
+
+// Takes those out from among the user's columns, where they would move the ones of 1.0. A parameter that no
+// case sets gets no column at all.
+static sl_columns take_gained(sl_plan *plan) {
+    sl_columns gained = {0};
+    size_t kept = 0;
+    SL_FOR_EACH (column, plan->columns)
+        if (!is_gained(plan, column))
+            plan->columns.at[kept++] = *column;
+        else if (column->origin == SL_FROM_OUTCOMES ||
+                 SL_ANY(c, plan->cases, sl_case_get(c, SL_FROM_PARAMS, column->field).type))
+            *SL_ADD(plan->pool, &gained) = *column;
+    plan->columns.count = kept;
+    return gained;
 }
 
 static bool is_unused_axis(const sl_plan *plan, const sl_column *column) {
@@ -125,10 +140,12 @@ static bool stays_empty(const sl_plan *plan, const sl_column *column) {
 }
 
 static void settle_name(sl_plan *plan, sl_column *earlier, sl_column *later) {
-    sl_column *users = sl_is_users(later) ? later : earlier, *other = users == later ? earlier : later;
+    bool gives_way = is_gained(plan, later) && sl_is_users(earlier);
+    sl_column *users = sl_is_users(later) && !gives_way ? later : earlier;
+    sl_column *other = users == later ? earlier : later;
     const char *name = users->name, *kind = USERS[users->origin].kind;
     bool is_free = !sl_is_users(other) && stays_empty(plan, other);
-    if (!sl_is_users(other) && !sl_is_reserved_column(name)) {
+    if (gives_way || (!sl_is_users(other) && !sl_is_reserved_column(name))) {
         other->name = prefixed(plan->pool, plan->columns, other);
         sl_plan_warn(plan,
                      "the %s \"%s\" keeps its name, so speedlab's column of that name (%s) is called %s",
@@ -149,10 +166,13 @@ void sl_choose_columns(sl_plan *plan, bool only_reserved) {
     plan->columns = (sl_columns){0};
     add_ours(plan, SL_STRINGS(LEADING));
     add_all_users(plan);
+    sl_columns gained = take_gained(plan);
     add_ours(plan, SL_STRINGS(TRAILING));
     SL_FOR_EACH (column, sl_declared_columns())
         if (!only_reserved && !sl_is_reserved_column(column->name))
             add_ours(plan, SL_STRINGS(column->name));
+    SL_FOR_EACH (column, gained)
+        *SL_ADD(plan->pool, &plan->columns) = *column;
 
     SL_FOR_EACH (later, plan->columns)
         for (sl_column *earlier = plan->columns.at; earlier < later; earlier++)

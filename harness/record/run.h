@@ -64,7 +64,6 @@ bool sl_journal_sync(int journal, const char *folder, sl_error *error);
 // record that stores no columns had only the reserved ones of ours.
 void sl_choose_columns(sl_plan *plan, bool only_reserved);
 bool sl_is_reserved_column(const char *name);
-bool sl_is_later_param(const sl_plan *plan, const char *name); // our algorithm had no such parameter in 1.0
 
 // A column's name in a file that has further headings, such as "round" in samples.csv.
 const char *sl_heading_beside(sl_pool *pool, sl_columns columns, const sl_column *column, sl_strings further);
