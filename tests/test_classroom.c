@@ -149,22 +149,35 @@ TEST(sort_orders_signed_keys_and_keeps_equal_ones) {
     }
 }
 
-// Generated keys are uniform. These crowd around zero, so that some buckets are split again and again, and
-// one is too large for a thread's share.
-TEST(tuned_sort_orders_skewed_keys) {
-    enum { COUNT = 150001 };
-    for (int threads = 1; threads <= 3; threads += 2) {
-        assert_true(declare_job(&job, "sort", "openmp/tuned", "150001", NULL));
-        job.call.threads = threads;
-        prepare_job(&job);
-        int32_t *keys = job.call.data[INPUT];
-        for (int i = 0; i < COUNT; i++)
-            keys[i] >>= i % 32;
-        keys[COUNT - 2] = INT32_MAX, keys[COUNT - 1] = INT32_MIN;
-        job.algorithm->reference(job.problem);
-        run_job(&job);
-        assert_true(passes_check(&job));
+typedef enum { AROUND_ZERO, FALLING, MOSTLY_ONE, FAR_APART, AT_BOTH_ENDS, FEW_VALUES, SKEWS } skew;
+
+static int32_t skewed(skew kind, int32_t uniform, int index) {
+    switch (kind) {
+    case AROUND_ZERO: return uniform >> index % 32;
+    case FALLING: return -3 * index;
+    case MOSTLY_ONE: return index % 3 ? 77 : uniform;
+    case FAR_APART: return uniform & 0x3f000000;
+    case AT_BOTH_ENDS: return uniform < 0 ? INT32_MIN + index % 2 : INT32_MAX - index % 2;
+    default: return uniform % 3;
     }
+}
+
+// Generated keys are uniform. These defeat the guessed pivots, and no sample is likely to find the last two.
+TEST(tuned_sort_orders_skewed_keys) {
+    enum { COUNT = 50001 };
+    for (int threads = 1; threads <= 3; threads += 2)
+        for (skew kind = AROUND_ZERO; kind < SKEWS; kind++) {
+            assert_true(declare_job(&job, "sort", "openmp/tuned", "50001", NULL));
+            job.call.threads = threads;
+            prepare_job(&job);
+            int32_t *keys = job.call.data[INPUT];
+            for (int i = 0; i < COUNT; i++)
+                keys[i] = skewed(kind, keys[i], i);
+            keys[COUNT - 2] = INT32_MAX, keys[COUNT - 1] = INT32_MIN;
+            job.algorithm->reference(job.problem);
+            run_job(&job);
+            assert_true(passes_check(&job));
+        }
 }
 
 TEST(spmv_patterns_have_their_entries_in_rising_columns) {

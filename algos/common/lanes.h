@@ -40,6 +40,24 @@
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (LANE_NUMBERS(a)){__VA_ARGS__})
 #endif
 
+// Lane i gets lane `sources[i]` of `a`, modulo their number. These need not be constant.
+#ifdef __clang__
+#define PERMUTE(a, sources)                                                                                  \
+    __extension__({                                                                                          \
+        __typeof__(a) whole_ = (a), moved_;                                                                  \
+        __auto_type lanes_ = (sources) & (int)(sizeof whole_ / sizeof whole_[0] - 1);                        \
+        for (size_t lane_ = 0; lane_ < sizeof whole_ / sizeof whole_[0]; lane_++)                            \
+            moved_[lane_] = whole_[lanes_[lane_]];                                                           \
+        moved_;                                                                                              \
+    })
+#else
+#define PERMUTE(a, sources) __builtin_shuffle(a, sources)
+#endif
+
+// The lanes of a vector of sl_real, by number.
+typedef FOR_REAL(int, long long) lane_number;
+typedef lane_number lane_numbers __attribute__((vector_size(SL_VECTOR_BYTES)));
+
 // GCC would rather load a vector again for each of its uses, which costs most where it straddles cache lines.
 SPECIALISED sl_vector in_register(sl_vector value) {
 #ifdef __AVX2__
@@ -67,8 +85,7 @@ static inline void store_lanes(sl_real *to, sl_vector value, first_lanes lanes) 
     FOR_REAL(__builtin_ia32_storeups512_mask, __builtin_ia32_storeupd512_mask)(to, value, lanes);
 }
 #elif defined(__AVX2__)
-typedef FOR_REAL(int, long long) lane_number;
-typedef lane_number first_lanes __attribute__((vector_size(SL_VECTOR_BYTES)));
+typedef lane_numbers first_lanes;
 
 static inline first_lanes lanes_up_to(int64_t count) {
     return (first_lanes){EACH_REAL(LANE_PLUS, 0)} < (lane_number)count;

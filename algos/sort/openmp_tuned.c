@@ -1,294 +1,219 @@
-// Radix sort from the highest digit. A split deals the keys into buckets, each of which is then sorted by
-// itself: the first split's fit the cache, and the second's fit a network in vector registers. Digits are cut
-// from the range that the keys really have, so few or close values take fewer splits. The limit is the scalar
-// store with which each split counts a key, and the two with which it moves one.
-#include "network.h"
+// Sample sort over a quicksort in vectors. Pivots from a sample divide each chunk of the keys into buckets
+// while it is in cache. Then each bucket is gathered from all the chunks and sorted, again in cache. So there
+// are two passes over memory, and threads meet once. Keys of few values are only counted. The limit is the
+// CPU's shuffles: some five cycles for a vector at each level of partitioning.
+#include "quicksort.h"
 #include "sort.h"
 
-enum { MOST_BITS = 12, MOST_BUCKETS = 1 << MOST_BITS, UNCACHED_BITS = 10, LINE = 64 / sizeof(int32_t) };
-enum { CACHED_KEYS = 1 << 17, KEYS_FOR_A_THREAD = 8192 };
+#include <assert.h>
+#include <stdlib.h>
 
-// Keys to sort, from `from` into `to`. `spare` has room for as many; `from` may be either of those.
+enum {
+    CHUNK_KEYS = 65536,
+    BUCKET_KEYS = 65536,
+    CACHED_KEYS = 500000,
+    KEYS_FOR_A_THREAD = 4096,
+    FEWEST_SHARES = 6
+};
+enum { MOST_BUCKETS = 512, SAMPLE_FOR_A_BUCKET = 16, COUNTED_VALUES = 4096 };
+
 typedef struct {
     const int32_t *from;
-    int32_t *to, *spare;
+    int32_t *to;
+    int64_t count, chunks, spare_keys;
+    int threads, buckets;
+    int32_t *dealt;                  // each chunk's keys, in the order of their buckets
+    int32_t *starts;                 // of those buckets within the chunk, and its length
+    int32_t *spares;                 // one for each thread
+    int64_t (*counts)[MOST_VALUES];  // likewise
+    int64_t highs[MOST_BUCKETS + 1]; // bucket b has the keys above highs[b], up to highs[b + 1]
+    size_t bytes;
+} sorting;
+
+static int threads_for(const sl_call *call) {
+    int64_t shares = call->width / KEYS_FOR_A_THREAD;
+    return shares < FEWEST_SHARES ? 1 : (int)sl_max(sl_min(call->threads, shares), 1);
+}
+
+static bool takes_buckets(const sl_call *call) {
+    return threads_for(call) > 1 || (PARTS_IN_VECTORS && call->width > CACHED_KEYS);
+}
+
+static void plan_sorting(const sl_call *call, sorting *plan) {
+    int64_t count = plan->count = call->width;
+    int threads = plan->threads = threads_for(call);
+    plan->from = call->data[KEYS], plan->to = call->data[SORTED];
+    plan->chunks = threads * sl_divide_up(count, (int64_t)threads * CHUNK_KEYS);
+    plan->buckets =
+        (int)sl_min(sl_max(PARTS_IN_VECTORS ? count / BUCKET_KEYS : 0, 4 * (int64_t)threads), MOST_BUCKETS);
+    assert(plan->buckets > 0);
+    plan->spare_keys = sl_max(CHUNK_KEYS, count / plan->buckets / LINE * 4 * LINE);
+    sl_layout layout = {call->workspace};
+    plan->dealt = sl_place(&layout, count, sizeof *plan->dealt);
+    plan->starts = sl_place(&layout, plan->chunks * (plan->buckets + 1), sizeof *plan->starts);
+    plan->spares = sl_place(&layout, threads * plan->spare_keys, sizeof *plan->spares);
+    plan->counts = sl_place(&layout, threads, sizeof *plan->counts);
+    plan->bytes = layout.used;
+}
+
+// Fails if a key lies far outside the sample's bounds.
+static bool count_together(const sorting *plan, bounds sampled) {
+    int64_t margin =
+        sl_min(sampled.high - sampled.low + 8, (MOST_VALUES - 1 - (sampled.high - sampled.low)) / 2);
+    bounds within = {sampled.low - margin, sampled.high + margin};
+    int64_t values = within.high - within.low + 1, totals[MOST_VALUES];
+    bool counted = true;
+#pragma omp parallel for schedule(static) reduction(&& : counted)
+    for (int part = 0; part < plan->threads; part++) {
+        int64_t begin = sl_share(plan->count, part, plan->threads),
+                end = sl_share(plan->count, part + 1, plan->threads);
+        counted = count_keys(plan->from + begin, end - begin, within, plan->counts[part]) && counted;
+    }
+    if (!counted)
+        return false;
+    memcpy(totals, plan->counts[0], (size_t)values * sizeof *totals);
+    for (int part = 1; part < plan->threads; part++)
+        for (int64_t value = 0; value < values; value++)
+            totals[value] += plan->counts[part][value];
+#pragma omp parallel for schedule(static)
+    for (int part = 0; part < plan->threads; part++)
+        write_counted(totals, within.low, plan->to, sl_share(plan->count, part, plan->threads),
+                      sl_share(plan->count, part + 1, plan->threads));
+    return true;
+}
+
+// A key that fills several buckets' share of the sample gets one bucket to itself.
+static void choose_buckets(sorting *plan, const int32_t *sample) {
+    int found = 0;
+    plan->highs[0] = (int64_t)INT32_MIN - 1;
+    for (int64_t i = 1; i < plan->buckets; i++) {
+        int64_t key = sample[i * SAMPLE_FOR_A_BUCKET];
+        bool repeats = i + 1 < plan->buckets && sample[(i + 1) * SAMPLE_FOR_A_BUCKET] == key;
+        if (key - repeats > plan->highs[found] && key - repeats < INT32_MAX)
+            plan->highs[++found] = key - repeats;
+    }
+    plan->highs[++found] = INT32_MAX;
+    plan->buckets = found;
+}
+
+// Into the buckets from `first` up to `last`.
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the buckets
+static void deal(const sorting *plan, task keys, int first, int last, const int32_t *chunk, int32_t *starts) {
+    for (int middle; last - first > 1; last = middle) {
+        middle = (first + last) / 2;
+        deal(plan, split_off_highs(&keys, plan->highs[middle]), middle, last, chunk, starts);
+    }
+    if (keys.from != keys.to)
+        memcpy(keys.to, keys.from, (size_t)keys.count * sizeof *keys.to);
+    starts[first] = (int32_t)(keys.to - chunk);
+}
+
+static void deal_chunk(const sorting *plan, int64_t chunk, int32_t *spare) {
+    int64_t begin = sl_share(plan->count, chunk, plan->chunks),
+            count = sl_share(plan->count, chunk + 1, plan->chunks) - begin;
+    int32_t *starts = plan->starts + chunk * (plan->buckets + 1), *to = plan->dealt + begin;
+    deal(plan, (task){plan->from + begin, to, spare, count}, 0, plan->buckets, to, starts);
+    starts[plan->buckets] = (int32_t)count;
+}
+
+typedef struct {
+    const int32_t *keys;
     int64_t count;
-    int64_t low, high; // no key lies outside
-} task;
+} piece;
 
-typedef struct {
-    uint32_t low;
-    int shift, buckets;
-} digit;
-
-static inline uint32_t bucket_of(digit by, int32_t key) {
-    return ((uint32_t)key - by.low) >> by.shift;
+static piece piece_of(const sorting *plan, int64_t chunk, int bucket) {
+    const int32_t *starts = plan->starts + chunk * (plan->buckets + 1) + bucket;
+    return (piece){plan->dealt + sl_share(plan->count, chunk, plan->chunks) + starts[0],
+                   starts[1] - starts[0]};
 }
 
-static int bits_of(int64_t number) {
-    return number ? 64 - __builtin_clzll((uint64_t)number) : 0;
-}
-
-typedef struct {
-    int32_t low, high;
-} bounds;
-
-static bounds bounds_of(const int32_t *keys, int64_t count) {
-    int32_t low = INT32_MAX, high = INT32_MIN;
-    for (int64_t i = 0; i < count; i++) {
-        low = keys[i] < low ? keys[i] : low;
-        high = keys[i] > high ? keys[i] : high;
+// The pieces are too short for the CPU's prefetchers to find.
+static void gather(const sorting *plan, int bucket, int32_t *to) {
+    enum { PIECES_AHEAD = 2, PAGE = 64 * LINE };
+    for (int64_t chunk = 0; chunk < plan->chunks; chunk++) {
+        piece own = piece_of(plan, chunk, bucket),
+              later = piece_of(plan, sl_min(chunk + PIECES_AHEAD, plan->chunks - 1), bucket);
+        for (int64_t i = 0; i < sl_min(later.count, PAGE); i += LINE)
+            __builtin_prefetch(later.keys + i, 0, 2);
+        memcpy(to, own.keys, (size_t)own.count * sizeof *to);
+        to += own.count;
     }
-    return (bounds){low, high};
 }
 
-// Finds the least and the greatest key, unless the first few show that the bounds are nearly those already.
-static void narrow(task *keys, int threads) {
-    bounds found = bounds_of(keys->from, NETWORK_KEYS);
-    int64_t low = found.low, high = found.high;
-    if (2 * (high - low) > keys->high - keys->low)
+static int compare_keys(const void *a, const void *b) {
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void sort_bucket(const sorting *plan, int bucket, int32_t *spare) {
+    int64_t begin = 0, end = 0;
+    for (int64_t chunk = 0; chunk < plan->chunks; chunk++) {
+        const int32_t *starts = plan->starts + chunk * (plan->buckets + 1) + bucket;
+        begin += starts[0], end += starts[1];
+    }
+    task keys = {plan->to + begin,
+                 plan->to + begin,
+                 spare,
+                 end - begin,
+                 {plan->highs[bucket] + 1, plan->highs[bucket + 1]}};
+    gather(plan, bucket, keys.to);
+    if (keys.within.low == keys.within.high)
         return;
-    if (threads == 1) {
-        found = bounds_of(keys->from, keys->count);
-        low = found.low, high = found.high;
-    } else {
-#pragma omp parallel for reduction(min : low) reduction(max : high)
-        for (int part = 0; part < threads; part++) {
-            int64_t begin = sl_share(keys->count, part, threads),
-                    end = sl_share(keys->count, part + 1, threads);
-            bounds of_part = bounds_of(keys->from + begin, end - begin);
-            low = sl_min(low, of_part.low), high = sl_max(high, of_part.high);
-        }
-    }
-    keys->low = low, keys->high = high;
-}
-
-// The last split aims at buckets of which several fill the network. One before it has few enough buckets for
-// the cache to hold the ends of all.
-static digit digit_for(const task *keys, bool is_last) {
-    int range = bits_of(keys->high - keys->low);
-    int bits = is_last ? bits_of(keys->count / (NETWORK_KEYS / 4))
-                       : (int)sl_min(bits_of(keys->count / 2048), UNCACHED_BITS);
-    bool one_value_each = range <= MOST_BITS && keys->high - keys->low < keys->count;
-    int shift = one_value_each ? 0 : (int)sl_max(range - sl_min(bits, MOST_BITS), 0);
-    return (digit){(uint32_t)keys->low, shift, (int)((keys->high - keys->low) >> shift) + 1};
-}
-
-// Vectors work out a batch of buckets, which leaves the scalar loops little but their loads and stores.
-enum { BATCH = 64, AHEAD = 64 * LINE };
-
-static inline void find_buckets(const int32_t *keys, digit by, uint32_t *restrict buckets) {
-    for (int i = 0; i < BATCH; i++)
-        buckets[i] = bucket_of(by, keys[i]);
-}
-
-// With few buckets, each increment would wait for the last. A pass of vectors for each bucket is quicker.
-static void count_few(const int32_t *keys, int64_t count, digit by, int64_t *restrict counts) {
-    for (int64_t begin = 0; begin < count; begin += AHEAD) {
-        int64_t end = sl_min(begin + AHEAD, count), others = end - begin;
-        for (uint32_t bucket = 1; bucket < (uint32_t)by.buckets; bucket++) {
-            int32_t found = 0;
-            for (int64_t i = begin; i < end; i++)
-                found += bucket_of(by, keys[i]) == bucket;
-            counts[bucket] += found;
-            others -= found;
-        }
-        counts[0] += others;
-    }
-}
-
-static void count_keys(const int32_t *keys, int64_t count, digit by, int64_t *restrict counts) {
-    memset(counts, 0, (size_t)by.buckets * sizeof *counts);
-    if (by.buckets <= LANES / 2) {
-        count_few(keys, count, by, counts);
-        return;
-    }
-    int64_t i = 0;
-    for (uint32_t buckets[BATCH]; i + BATCH <= count; i += BATCH) {
-        find_buckets(keys + i, by, buckets);
-        for (int64_t line = 0; line < BATCH; line += LINE)
-            __builtin_prefetch(keys + sl_min(i + line + AHEAD, count));
-#pragma GCC unroll 8
-        for (int j = 0; j < BATCH; j++)
-            counts[buckets[j]]++;
-    }
-    for (; i < count; i++)
-        counts[bucket_of(by, keys[i])]++;
-}
-
-// `next` has each bucket's start, and is left with its end.
-SPECIALISED void deal_keys(const int32_t *keys, int64_t count, digit by, int64_t *restrict next,
-                           int32_t *restrict target, bool prefetches) {
-    int64_t i = 0;
-    for (uint32_t buckets[BATCH]; i + BATCH <= count; i += BATCH) {
-        find_buckets(keys + i, by, buckets);
-#pragma GCC unroll 8
-        for (int j = 0; j < BATCH; j++) {
-            int32_t *place = target + next[buckets[j]]++;
-            *place = keys[i + j];
-            if (prefetches)
-                __builtin_prefetch(place + LINE, 1, 2);
-        }
-    }
-    for (; i < count; i++)
-        target[next[bucket_of(by, keys[i])]++] = keys[i];
-}
-
-static int32_t *target_of(const task *keys) {
-    return keys->from == keys->to ? keys->spare : keys->to;
-}
-
-// Buckets that were dealt into `to` all use the start of the spare room, which so stays in cache.
-static task bucket_task(const task *keys, digit by, const int64_t *ends, int bucket) {
-    int64_t begin = bucket ? ends[bucket - 1] : 0, low = keys->low + ((int64_t)bucket << by.shift);
-    int32_t *dealt = target_of(keys);
-    return (task){dealt + begin,
-                  keys->to + begin,
-                  dealt == keys->to ? keys->spare : dealt + begin,
-                  ends[bucket] - begin,
-                  low,
-                  sl_min(low + ((int64_t)1 << by.shift) - 1, keys->high)};
-}
-
-// Where a bucket is one value, the counts say it all. Writes the keys from `begin` to `end`.
-static void write_counted(const task *keys, const int64_t *ends, int64_t begin, int64_t end) {
-    for (int64_t bucket = 0; begin < end; bucket++) {
-        int32_t key = (int32_t)(keys->low + bucket);
-        for (int64_t stop = sl_min(ends[bucket], end); begin < stop; begin++)
-            keys->to[begin] = key;
-    }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): each level takes three bits or more off the range
-static void sort_alone(task keys) {
-    if (keys.count <= NETWORK_KEYS) {
-        sort_few(keys.from, keys.to, keys.count);
-        return;
-    }
-    narrow(&keys, 1);
-    bool cached = keys.count <= CACHED_KEYS;
-    digit by = digit_for(&keys, cached);
-    int64_t ends[MOST_BUCKETS];
-    count_keys(keys.from, keys.count, by, ends);
-    for (int64_t bucket = 0, sum = 0; bucket < by.buckets; bucket++) {
-        int64_t count = ends[bucket];
-        ends[bucket] = by.shift ? sum : sum + count;
-        sum += count;
-    }
-    if (by.shift == 0) {
-        write_counted(&keys, ends, 0, keys.count);
-        return;
-    }
-    int32_t *dealt = target_of(&keys);
-    if (cached)
-        deal_keys(keys.from, keys.count, by, ends, dealt, false);
-    else
-        deal_keys(keys.from, keys.count, by, ends, dealt, true);
-    // The network takes as many whole buckets as fit, and part of the next, which is then sorted again.
-    int bucket = 0;
-    for (int64_t begin = 0; begin < keys.count; begin = ends[bucket - 1]) {
-        if (keys.count - begin <= NETWORK_KEYS) {
-            sort_few(dealt + begin, keys.to + begin, keys.count - begin);
-            return;
-        }
-        if (ends[bucket] - begin > NETWORK_KEYS) {
-            sort_alone(bucket_task(&keys, by, ends, bucket++));
-            continue;
-        }
-        while (ends[bucket] - begin <= NETWORK_KEYS)
-            bucket++;
-        if (ends[bucket - 1] > begin)
-            sort_by_network(dealt + begin, keys.to + begin);
-    }
-}
-
-// Each thread counts and deals a part of the keys, with its own row of `counts`, and then takes whole
-// buckets.
-// NOLINTNEXTLINE(misc-no-recursion): as above
-static void sort_together(task keys, int most_threads, int64_t (*counts)[MOST_BUCKETS]) {
-    int threads = (int)sl_min(most_threads, keys.count / KEYS_FOR_A_THREAD);
-    if (threads <= 1) {
+    // The spare holds four times a bucket's share. Only keys that are arranged against the sample exceed
+    // that.
+    if (keys.count <= plan->spare_keys)
         sort_alone(keys);
-        return;
-    }
-    narrow(&keys, threads);
-    digit by = digit_for(&keys, false);
-    int64_t ends[MOST_BUCKETS], share = keys.count / threads;
+    else
+        qsort(keys.to, (size_t)keys.count, sizeof *keys.to, compare_keys);
+}
+
+static void sort_in_buckets(const sorting *plan) {
+    _Atomic int64_t next_chunk = plan->threads;
+    _Atomic int next_bucket = plan->threads;
 #pragma omp parallel
     {
 #pragma omp for schedule(static)
-        for (int part = 0; part < threads; part++) {
-            int64_t begin = sl_share(keys.count, part, threads),
-                    end = sl_share(keys.count, part + 1, threads);
-            count_keys(keys.from + begin, end - begin, by, counts[part]);
-        }
-#pragma omp single
-        for (int64_t bucket = 0, sum = 0; bucket < by.buckets; ends[bucket++] = sum)
-            for (int part = 0; part < threads; part++) {
-                int64_t count = counts[part][bucket];
-                counts[part][bucket] = sum;
-                sum += count;
-            }
-#pragma omp for schedule(static)
-        for (int part = 0; part < threads; part++) {
-            int64_t begin = sl_share(keys.count, part, threads),
-                    end = sl_share(keys.count, part + 1, threads);
-            if (by.shift)
-                deal_keys(keys.from + begin, end - begin, by, counts[part], target_of(&keys), true);
-            else
-                write_counted(&keys, ends, begin, end);
-        }
+        for (int part = 0; part < plan->threads; part++)
+            for (int64_t chunk = part; chunk < plan->chunks; chunk = next_chunk++)
+                deal_chunk(plan, chunk, plan->spares + part * plan->spare_keys);
+#pragma omp for schedule(static) nowait
+        for (int part = 0; part < plan->threads; part++)
+            for (int bucket = part; bucket < plan->buckets; bucket = next_bucket++)
+                sort_bucket(plan, bucket, plan->spares + part * plan->spare_keys);
     }
-    if (by.shift == 0)
-        return;
-    int taken = 0;
-#pragma omp parallel for schedule(static)
-    for (int part = 0; part < threads; part++)
-        for (int bucket; (bucket = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED)) < by.buckets;) {
-            task own = bucket_task(&keys, by, ends, bucket);
-            if (own.from == own.to)
-                own.spare += part * share;
-            if (own.count <= share)
-                sort_alone(own);
-        }
-    // A bucket of over a thread's share takes all of them again.
-    for (int bucket = 0; bucket < by.buckets; bucket++) {
-        task large = bucket_task(&keys, by, ends, bucket);
-        if (large.count > share)
-            sort_together(large, most_threads, counts);
-    }
-}
-
-typedef struct {
-    int64_t (*counts)[MOST_BUCKETS];
-    int32_t *spare;
-    size_t bytes;
-} room;
-
-static room room_of(const sl_call *call) {
-    sl_layout layout = {call->workspace};
-    room parts = {.counts = sl_place(&layout, call->threads, sizeof *parts.counts)};
-    parts.spare = sl_place(&layout, call->width, sizeof *parts.spare);
-    parts.bytes = layout.used;
-    return parts;
 }
 
 static size_t workspace(const sl_call *call) {
-    return room_of(call).bytes;
+    sorting plan;
+    plan_sorting(call, &plan);
+    return takes_buckets(call) ? plan.bytes : (size_t)call->width * sizeof(int32_t);
 }
 
 static void run(sl_call *call) {
-    room parts = room_of(call);
-    sort_together(
-        (task){call->data[KEYS], call->data[SORTED], parts.spare, call->width, INT32_MIN, INT32_MAX},
-        call->threads, parts.counts);
+    const bounds any = {INT32_MIN, INT32_MAX};
+    if (!takes_buckets(call)) {
+        sort_alone((task){call->data[KEYS], call->data[SORTED], call->workspace, call->width, any});
+        return;
+    }
+    assert(call->workspace);
+    sorting plan;
+    plan_sorting(call, &plan);
+    int32_t sample[MOST_BUCKETS * SAMPLE_FOR_A_BUCKET];
+    int64_t size = (int64_t)plan.buckets * SAMPLE_FOR_A_BUCKET;
+    draw_sample(plan.from, plan.count, sample, size);
+    sort_alone((task){sample, sample, plan.spares, size, any});
+    bounds sampled = {sample[0], sample[size - 1]};
+    if (sampled.high - sampled.low < COUNTED_VALUES && count_together(&plan, sampled))
+        return;
+    choose_buckets(&plan, sample);
+    sort_in_buckets(&plan);
 }
 
-// Counting reads the keys, and the first split and the buckets' sorting each read and write them. Keys of a
-// few values are only counted and written.
+// Dealing and sorting each read and write the keys. Keys of a few values are only counted and written.
 static double traffic(const sl_call *call) {
-    return (sl_param_integer(call->problem, "bits") > MOST_BITS ? 2.5 : 1) * call->problem->bytes;
+    bool few = (int64_t)1 << sl_param_integer(call->problem, "bits") <= COUNTED_VALUES;
+    return (takes_buckets(call) && !few ? 2 : 1) * call->problem->bytes;
 }
 
-SL_VARIANT(.summary = "radix sort from the highest digit, down to a network in vector registers",
+SL_VARIANT(.summary = "sample sort, then quicksort in vectors, down to a network in registers",
            .workspace = workspace, .run = run, .traffic = traffic);

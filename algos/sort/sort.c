@@ -43,6 +43,6 @@ static const sl_param params[] = {
 
 SL_ALGORITHM(.summary = "Sorting of 32-bit integers", .size_help = "the number of keys", .dimensions = 1,
              .sizes = "1e4,1e5,1e6",
-             .awkward = "sizes=1,2,3,31,257,1024,20011; sizes=777 bits=1,4; sizes=140009 bits=9,19",
+             .awkward = "sizes=1,2,3,31,65,257,1024,20011; sizes=777 bits=1,4; sizes=140009 bits=2,9,19",
              .params = params, .declare = declare, .fill = fill, .reference = reference,
              .check = sl_check_exactly, .needs_all_flops = true);
