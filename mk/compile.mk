@@ -39,8 +39,9 @@ $(BUILD)/config.h: always
 
 compile.c = $(CC) $(C_FLAGS) $(WARNINGS) $(call cflags_for,$(1))
 # C++14 compiles in half the time; CUB and cooperative groups insist on C++17.
-compile.cu = $(NVCC) -std=c++$(if $(filter cub,$(1)),17,14) $(CU_FLAGS) $(CU_WARNINGS) $(if $(filter hopper,$(1)),$(hopper_code),$(CUDA_CODE)) \
-             $(call cflags_for,$(filter npp,$(1)))
+compile.cu = $(NVCC) -std=c++$(if $(filter cub,$(1)),17,14) $(CU_FLAGS) $(CU_WARNINGS) $(call code_for,$(1)) \
+             $(call cflags_for,$(filter npp rdc,$(1)))
+code_for = $(if $(filter hopper,$(1)),$(hopper_code),$(CUDA_CODE))
 
 # nvcc is slow, so its warnings are kept for `make lint`, which then need not compile again.
 after.cu = 2>$@.warnings; status=$$?; cat $@.warnings >&2; exit $$status
@@ -58,9 +59,19 @@ $(2): $(1) $(BUILD)/config.h
 	$(Q)$$(call compile$(suffix $(1)),$(3)) $(4) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@ $$(after$(suffix $(1)))
 endef
 
+# $(call device_link,OBJECT,OBJECTS WITH RELOCATABLE DEVICE CODE,FEATURES)
+define device_link
+$(1): $(2)
+	$(Q)$$(NVCC) -dlink $$(CU_FLAGS) $$(call code_for,$(3)) $$^ -o $$@
+endef
+
 # $(call library,TARGET,SOURCES,FOLDER OF OBJECTS,FEATURES,FLAGS,OUR LIBRARIES THAT IT CALLS,SONAME)
 define library
 $(foreach s,$(2),$(eval $(call object,$(s),$(3)/$(s).o,$(4),$(5))))
+ifneq ($(filter rdc,$(4)),)
+$(call device_link,$(3)/$(firstword $(2)).dlink.o,$(patsubst %,$(3)/%.o,$(filter %.cu,$(2))),$(4))
+$(1): $(3)/$(firstword $(2)).dlink.o
+endif
 $(1): $(patsubst %,$(3)/%.o,$(2)) | $(6)
 	@mkdir -p $$(@D)
 	$(if $(Q),@echo '  $(patsubst $(BUILD)/%,%,$(1))')

@@ -70,6 +70,36 @@ TEST(the_cuda_examples_are_right_with_every_tile) {
     assert_true(COUNT_ROWS(check_example("polynomial", "cuda"), "status", "ok") > 0);
 }
 
+// A variant that is linked with a kernel of another file, which its own kernel launches.
+static void write_relocatable_sources(void) {
+    write_text("child.cu",
+               "// needs: rdc\n"
+               "__global__ void child(const float *a, const float *b, float *c, long count) {\n"
+               "    for (long i = threadIdx.x; i < count; i += blockDim.x) c[i] = a[i] + b[i];\n}\n");
+    write_text("mine.cu",
+               "// needs: rdc\n#include \"speedlab_cuda.h\"\n"
+               "__global__ void child(const float *a, const float *b, float *c, long count);\n"
+               "static __global__ void parent(float *a, float *b, float *c, long count) {\n"
+               "    child<<<1, 64>>>(a, b, c, count);\n}\n"
+               "static void run(sl_call *call) {\n"
+               "    SL_LAUNCH(call, parent, 1, 1, 0, (float *)call->data[0], (float *)call->data[1],\n"
+               "              (float *)call->data[2], call->rows * call->width);\n}\n"
+               "SL_VARIANT(.summary = \"launches from the GPU\", .run = run);\n");
+    write_text(
+        "rdc.json",
+        "{\"algorithm\": \"matadd\", \"sources\": \"*.cu\", \"backends\": \"cuda/mine\", \"sizes\": 33}");
+}
+
+TEST(relocatable_device_code_is_linked_across_files) {
+    need_program("nvcc");
+    write_relocatable_sources();
+    outcome result = SPEEDLAB("list", "rdc.json");
+    expect_status(result, 0);
+    expect_contains(result.out, "launches from the GPU");
+    if (probe_of("cuda")->available)
+        expect_status(RUN("rdc.json", "--require", "cuda/mine"), 0);
+}
+
 TEST(a_new_experiment_runs_and_is_never_overwritten) {
     expect_status(SPEEDLAB("new", "my [first] try/"), 0);
     expect_status(RUN("my [first] try/my [first] try.json", "--require", "serial,openmp"), 0);
@@ -363,6 +393,7 @@ int main(void) {
         IN_SCRATCH(the_whole_algorithm_is_right_on_threads_and_ranks),
         IN_SCRATCH(the_cuda_example_compiles_without_a_gpu),
         IN_SCRATCH(the_cuda_examples_are_right_with_every_tile),
+        IN_SCRATCH(relocatable_device_code_is_linked_across_files),
         IN_SCRATCH(a_new_experiment_runs_and_is_never_overwritten),
         IN_SCRATCH(a_new_variant_runs_beside_ours),
         IN_SCRATCH(a_compile_error_shows_the_file_and_line_and_exits_2),

@@ -38,6 +38,18 @@ static const char *make_archive(sl_build_context *context, sl_values members, sl
     return sl_run_cached(&context->cache, (sl_step){command, "helpers.a"}, fault).path;
 }
 
+// Relocatable device code is linked by nvcc first, into an object that the module's link then takes.
+static const char *link_device_code(sl_build_context *context, sl_strings objects, sl_strings features,
+                                    sl_fault *fault) {
+    sl_strings command = sl_tool_command(context->pool, context->toolchain, SL_CUDA_C);
+    sl_add_compile_flags(context->pool, &command, context->toolchain, SL_CUDA_C, features,
+                         context->spec.cflags);
+    SL_APPEND(context->pool, &command, "-dlink", "-o", SL_PRODUCT("device.o"));
+    sl_strings_append(context->pool, &command, objects);
+    sl_step step = {command, "device.o", sl_tool_version(context->toolchain, SL_CUDA_C)};
+    return sl_run_cached(&context->cache, step, fault).path;
+}
+
 // Helpers go into an archive, from which the linker takes only what is called. The trial's link is offered
 // them all, and a case's link only those that the trial took.
 static const char *link_module(sl_build_context *context, sl_source *source, const sl_case *c,
@@ -64,6 +76,13 @@ static const char *link_module(sl_build_context *context, sl_source *source, con
     }
     if (members.count && !(archive = make_archive(context, members, fault)))
         return NULL;
+    const char *device_code = NULL;
+    if (has[SL_CUDA_C] && sl_strings_have(features, "rdc")) {
+        sl_strings objects = {0};
+        SL_APPEND(pool, &objects, object, archive);
+        if (!(device_code = link_device_code(context, objects, features, fault)))
+            return NULL;
+    }
 
     // Only a toolchain's own C++ compiler knows its library.
     sl_tool linker = has[SL_CXX] && context->toolchain ? SL_CXX : SL_C;
@@ -78,7 +97,7 @@ static const char *link_module(sl_build_context *context, sl_source *source, con
     // -t, twice: prints the files and the archives' members that it takes.
     SL_APPEND(pool, &command, "-shared", "-pthread",
               "-Wl,-z,defs,-Bsymbolic,--as-needed,--disable-new-dtags,-t,-t", "-o", SL_PRODUCT("module.so"),
-              object, archive, problem);
+              object, device_code, archive, problem);
     add_libraries(pool, &command, &context->spec);
     // A module of CUDA files alone may have flags that only nvcc knows.
     sl_add_link_flags(pool, &command, has[linker] ? context->toolchain : NULL, linker, features,

@@ -32,7 +32,7 @@ static const char *const TARGET_FLAGS = "-march=,-mcpu=,-mavx,-msse,-xHost,-xhos
 static const char *const NVCC_FLAGS =
     "-arch,-gencode,-code,--gpu-,--generate-,-use_fast_math,--use_fast_math,-lineinfo,-maxrregcount,"
     "--maxrregcount,-Xptxas,--ptxas-,-Xcompiler,--compiler-options,-fmad,--fmad,-ftz,--ftz,-prec-,--prec-,"
-    "-expt-,--expt-,--extended-lambda,-ccbin";
+    "-expt-,--expt-,--extended-lambda,-ccbin,-rdc";
 static const char *const NVCC_FLAGS_WITH_A_VALUE =
     "-arch,-gencode,-code,-maxrregcount,--maxrregcount,-Xptxas,-Xcompiler,-ccbin";
 
