@@ -62,6 +62,9 @@ ALGORITHMS = {
         {**PRECISIONS, "pattern": ("grid5", "grid27", "blocks", "random", "power_law", "long_rows")},
     ),
     "sumsq": Algorithm(CUB, 1, lambda _, n: 4 * n),
+    "histogram": Algorithm(
+        CUB, 1, lambda _, n: 4 * n, {"values": ("even", "skewed", "flat"), "channels": ("1", "1", "3", "4")}
+    ),
     "pi": Algorithm({"cuda": ["cuda/curand"]}, 1, lambda _, n: 8 * n),
     "grey": Algorithm(NPP, 2, lambda _, width, height: 5 * width * height),
     "median": Algorithm(NPP, 2, lambda _, width, height: 2 * width * height),
