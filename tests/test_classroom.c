@@ -256,7 +256,7 @@ TEST(memory_reads_each_word_as_often_as_it_claims) {
 // The variants of memory each serve one `operation`, and skip the other.
 static void expect_right_at_sizes_1_and_2(const char *backend) {
     for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "grey", "median", "pi", "scan",
-                                         "sort", "fft", "spmv", "memory");
+                                         "sort", "fft", "spmv", "memory", "histogram", "pipeline");
          *name; name++) {
         expect_status(SPEEDLAB("run", *name, "--only", backend, "--set", "sizes=1,2", "--check",
                                "--no-report", "--out", "out"),
@@ -286,7 +286,8 @@ TEST(memory_says_when_its_reads_touch_little_of_the_table) {
 
 TEST(gpu_variants_are_right_with_a_small_grid_and_odd_blocks) {
     need_backend("cuda");
-    for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "pi"); *name; name++)
+    for (const char *const *name = WORDS("saxpy", "mandelbrot", "sumsq", "pi", "histogram", "pipeline");
+         *name; name++)
         expect_status(SPEEDLAB("run", *name, "--check", "--no-report", "--out", "out", "--only", "cuda",
                                "--set", "grid_sizes=6", "--set", "block_sizes=49,96"),
                       0);

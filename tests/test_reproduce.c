@@ -4,7 +4,7 @@
 #include "plan/plan.h"
 #include "report/view/published.h"
 
-// No finding may lack a figure of the paper's, or be at odds with one.
+// Where a paper has figures, no finding may lack one or be at odds with one.
 static void check_findings(const sl_plan *plan) {
     const sl_published *published = plan->spec.published;
     SL_FOR_EACH (finding, published->findings)
@@ -31,7 +31,7 @@ static int count_figures(const char *path) {
         return 0;
     }
     const sl_published *published = plan->spec.published;
-    if (published)
+    if (published && published->rows.count)
         check_findings(plan);
     int count = 0;
     for (size_t row = 0; published && row < published->rows.count; row++)
@@ -61,6 +61,7 @@ TEST(every_published_figure_has_a_case_and_every_finding_is_true_of_its_paper) {
     assert_int_equal(count_figures_in("experiments/published", "liu"), 2);
     assert_int_equal(count_figures_in("experiments/published", "zhao"), 5);
     assert_int_equal(count_figures_in("experiments/published", "reeves"), 0);
+    assert_int_equal(count_figures_in("experiments/published", "streams"), 0);
     assert_int_equal(count_figures_in("experiments/demo", ""), 45);
 }
 
@@ -263,6 +264,18 @@ TEST(tables_go_by_either_half_of_their_names) {
     expect_lacks(result.out, "zhao");
 }
 
+TEST(zhaos_forecasts_stand_beside_the_times_and_his_sums_keep_their_folder) {
+    outcome result = SPEEDLAB("reproduce", "zhao", "--only", "serial/naive,openmp/data", "--set",
+                              "sizes=4096", "--set", "threads=2", "--out", "out");
+    expect_status(result, 0);
+    expect_contains(result.out, "Equation 4 gives the data-parallel time");
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "algorithm", "pipeline"), 0);
+    expect_contains(read_text("out/tables/findings.md"), "Coalesced reads are faster");
+    assert_true(cell_number(ROW(read_csv("out/zhao-pipeline/results.csv"), "variant", "data"), "model_s") >
+                0);
+    expect_contains(read_text("out/zhao-pipeline/tables/model.md"), "measured / forecast");
+}
+
 TEST(the_published_table_tells_how_this_run_differs) {
     make_up_run(
         "run",
@@ -310,6 +323,7 @@ int main(void) {
         IN_SCRATCH(a_slip_in_a_published_table_shows_before_anything_runs),
         IN_SCRATCH(a_quick_run_resumes_into_a_full_one_as_its_footnotes_advise),
         IN_SCRATCH(tables_go_by_either_half_of_their_names),
+        IN_SCRATCH(zhaos_forecasts_stand_beside_the_times_and_his_sums_keep_their_folder),
         IN_SCRATCH(the_published_table_tells_how_this_run_differs),
         IN_SCRATCH(times_that_the_paper_has_no_line_for_are_printed_too),
         IN_SCRATCH(a_pattern_may_be_typed_as_the_rest_of_a_spec_may),

@@ -24,11 +24,13 @@ static const char *path_of(sl_pool *pool, const char *name) {
 
 static bool add_target(sl_pool *pool, sl_strings *targets, const char *typed, sl_error *error) {
     sl_strings names = published_names(pool), found = {0};
+    SL_FOR_STRING (name, names)
+        sl_strings_add(pool, &found, sl_same_name(typed, name) ? path_of(pool, name) : NULL);
     SL_FOR_STRING (name, names) {
         const char *dash = strchr(name, '-'), *source = sl_split_at(pool, name, "-").at[0];
-        if (sl_same_name(typed, "all") || sl_same_name(typed, name) || sl_same_name(typed, source) ||
+        if (sl_same_name(typed, "all") || sl_same_name(typed, source) ||
             (dash && sl_same_name(typed, dash + 1)))
-            sl_strings_add(pool, &found, path_of(pool, name));
+            sl_strings_add_once(pool, &found, path_of(pool, name));
     }
     sl_strings_merge(pool, targets, found.count ? found : SL_STRINGS(typed));
     return found.count || sl_exists(typed) ||
@@ -56,6 +58,9 @@ static bool reproduce(const sl_arguments *arguments, sl_error *error) {
             return false;
     sl_run_options wanted = sl_run_options_of(arguments);
     sl_plans plans = sl_plan_targets(pool, targets, &wanted, error);
+    // A spec that has its source's bare name keeps the folder of --out when the source gains others.
+    wanted.nested = wanted.out && plans.count && arguments->operands.count == 1 &&
+                    sl_same_name(arguments->operands.at[0], plans.at[0]->spec.name);
     const char *subfolder = plans.count == 1 ? sl_folder_name(pool, plans.at[0]->spec.name) : NULL;
     wanted.out =
         sl_or(wanted.out,

@@ -15,6 +15,7 @@ typedef struct {
     bool check, quick, resume, dry_run, no_report, no_chart_files;
     bool commands; // the targets are commands, which make one spec
     bool in_parts; // the plans are for batch jobs, and divided as their specs say
+    bool nested;   // the first plan's folder is `out` itself, and the others' lie within it
     bool brief;    // a published table stands for the tables of times
 } sl_run_options;
 

@@ -33,7 +33,8 @@ const char *sl_folder_for(sl_pool *pool, const sl_plan *plan, const sl_run_optio
 static bool choose_folders(sl_pool *pool, const execution *self, sl_plans plans, sl_strings *folders,
                            sl_error *error) {
     SL_FOR_VALUE (plan, plans) {
-        const char *folder = sl_folder_for(pool, plan, self->options, plans.count == 1);
+        bool alone = plans.count == 1 || (self->options->nested && plan == plans.at[0]);
+        const char *folder = sl_folder_for(pool, plan, self->options, alone);
         if (plan->part)
             folder = sl_pool_format(pool, "%s/parts/%s", folder, plan->part);
         if (sl_strings_have(*folders, folder))
@@ -183,7 +184,8 @@ bool sl_execute(sl_plans plans, const sl_run_options *options, sl_error *error) 
             return sl_failure(error,
                               "--require %s: the run has no such case; see --only and the spec's backends",
                               selector);
-    bool indexed = plans.count > 1 && !options->part && !options->no_report && !options->check;
+    bool indexed =
+        plans.count > 1 && !options->nested && !options->part && !options->no_report && !options->check;
     execution self = {options, sl_or(options->out, "reports"), indexed ? &(sl_index){pool} : NULL};
     if (options->dry_run) {
         SL_FOR_VALUE (plan, plans)
