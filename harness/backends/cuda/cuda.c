@@ -48,8 +48,9 @@ static bool plan(sl_job *job, double *host_bytes, sl_error *reason) {
     return can_run;
 }
 
+// Among several GPUs, the first case opens its own: another may be taken.
 static bool open_backend(sl_error *error) {
-    return sl_cuda_select(0, error);
+    return sl_cuda_devices().count > 1 || sl_cuda_select(0, error);
 }
 
 static void report_route(sl_job *job, const sl_route *route) {

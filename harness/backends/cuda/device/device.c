@@ -112,6 +112,10 @@ bool sl_cuda_ok(const sl_call *call, cudaError_t status, const char *what) {
     else if (lacks_code)
         sl_fail(call, "this build has no code for the GPU; build again with `make CUDA_ARCH=%d`",
                 current->limits.capability);
+    else if (status == cudaErrorLaunchTimeout)
+        sl_fail(call,
+                "the display's watchdog ended a kernel that ran for seconds; use a smaller size, split the "
+                "work into shorter launches, or pick a GPU without a display with `device`");
     else if (status != cudaSuccess)
         sl_fail(call, "%s: %s", what, cudaGetErrorString(status));
     return status == cudaSuccess;

@@ -66,7 +66,9 @@ void sl_nvml_warn(const sl_job *job, int device) {
         return;
     void *handle = handle_of(device);
     unsigned long long reasons = 0;
-    read_value("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &reasons);
+    // Newer drivers deprecate the second name, and older ones lack the first.
+    if (!read_value("nvmlDeviceGetCurrentClocksEventReasons", handle, &reasons))
+        read_value("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &reasons);
     if (reasons & (TOO_HOT | HARDWARE_SLOWDOWN | POWER_BRAKE))
         sl_warn(&job->call,
                 "the GPU slowed itself down for heat or for its power supply; let it cool, plug a "
