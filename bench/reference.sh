@@ -8,11 +8,6 @@ measure() {
     "$speedlab" reproduce "$@" --set energy=false --require cuda --resume --no-report --out "$work"
 }
 
-# Leaves out the links to the files that are not kept.
-copy_page() {
-    sed -E 's# ?<a href="?[^">]*\.(md|tex|csv)"?>[^<]*</a>,?##g' "$work/$1/index.html" >"$kept/$1/index.html"
-}
-
 "$speedlab" reproduce all --dry-run --set timeout=1800 --require cuda --require mpi >/dev/null
 
 # Table 4.8 comes first, so that its call of six minutes starts early. A time-out lets the slow cells run, and "auto"
@@ -23,15 +18,14 @@ measure streams
 # Some of these take just under a second, and must not get five rounds by chance.
 measure 4.1 4.2 4.3 4.4 4.5 liu zhao --set rounds=6
 
-"$speedlab" report "$work" --no-chart-files >/dev/null
+"$speedlab" report "$work" --page-only >/dev/null
 kept=$(mktemp -d)
 trap 'rm -rf "$kept"' EXIT
-copy_page .
+cp "$work/index.html" "$kept"
 for record in "$work"/*/run.json; do
     run=${record%/*}
     mkdir "$kept/${run##*/}"
-    cp "$record" "$run/cases.jsonl" "$kept/${run##*/}"
-    copy_page "${run##*/}"
+    cp "$record" "$run/cases.jsonl" "$run/index.html" "$kept/${run##*/}"
 done
 rm -rf "$folder"
 mkdir -p "$folder"

@@ -76,6 +76,17 @@ TEST(a_page_without_chart_files_has_its_charts_and_no_dead_link) {
     assert_int_equal(follow_links("runs"), 1);
 }
 
+TEST(a_page_alone_has_its_tables_and_links_to_no_file) {
+    make_up_run("runs/one", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 1}]"));
+    expect_status(SPEEDLAB("report", "runs"), 0);
+    int tables = occurrences(read_text("runs/one/index.html"), "<table");
+    expect_status(SPEEDLAB("report", "runs", "--page-only"), 0);
+    assert_false(sl_exists("runs/one/tables") || sl_exists("runs/one/charts"));
+    assert_true(tables > 0);
+    assert_int_equal(occurrences(read_text("runs/one/index.html"), "<table"), tables);
+    assert_int_equal(follow_links("runs/one"), 0);
+}
+
 TEST(the_method_says_where_the_ranks_ran) {
     make_up_run(
         "run", NULL, NULL,
@@ -115,6 +126,7 @@ int main(void) {
         IN_SCRATCH(the_method_names_each_library_and_processor_once),
         IN_SCRATCH(several_specs_get_an_index_and_no_report_only_prints),
         IN_SCRATCH(a_page_without_chart_files_has_its_charts_and_no_dead_link),
+        IN_SCRATCH(a_page_alone_has_its_tables_and_links_to_no_file),
         IN_SCRATCH(the_method_says_where_the_ranks_ran),
         IN_SCRATCH(the_reference_pages_have_no_dead_link),
         IN_SCRATCH(a_picture_that_cannot_be_read_is_named_and_a_missing_one_is_left_out),

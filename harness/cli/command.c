@@ -111,7 +111,8 @@ sl_run_options sl_run_options_of(const sl_arguments *arguments) {
                             .resume = sl_given(arguments, "resume"),
                             .dry_run = sl_given(arguments, "dry-run"),
                             .no_report = sl_given(arguments, "no-report"),
-                            .no_chart_files = sl_given(arguments, "no-chart-files")};
+                            .no_chart_files = sl_given(arguments, "no-chart-files"),
+                            .page_only = sl_given(arguments, "page-only")};
 }
 
 static void print_overview(void) {

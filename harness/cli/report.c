@@ -14,6 +14,7 @@ static const sl_option options[] = {
      "title, caption, baseline, labels.NAME, decimal, font, width and the like; repeatable"},
     {"look", "FILE", "the same keys in JSON, with `tables` and `charts` of your own; a spec will do"},
     {"no-chart-files", NULL, "keep the charts within the page alone, for a small folder to share"},
+    {"page-only", NULL, "write no tables or CSV files either, and link to none"},
     {0}};
 
 SL_COMMAND(.name = "report", .order = 50, .operands = "RUN...",

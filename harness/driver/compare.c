@@ -77,7 +77,7 @@ bool sl_write_comparison(const sl_comparison *comparison, const char *folder, sl
     SL_LOCAL_POOL(pool);
     sl_report *report = sl_report_on_comparison(pool, comparison, error);
     int lock = report && sl_page_is_free(folder, error) ? sl_folder_lock(folder, error) : -1;
-    bool written = lock >= 0 && sl_report_write(report, folder, true, error);
+    bool written = lock >= 0 && sl_report_write(report, folder, SL_ALL_FILES, error);
     close(lock);
     if (written)
         sl_report_print_notices(report);

@@ -108,7 +108,7 @@ static bool report_on(execution *self, const sl_results *results, bool writable,
     if (!report)
         return false;
     bool wanted = writable && !self->options->no_report, brief = self->options->brief || self->index;
-    bool written = wanted && sl_report_write(report, results->folder, true, error);
+    bool written = wanted && sl_report_write(report, results->folder, SL_ALL_FILES, error);
     if (written && self->index) {
         sl_index_add(self->index, report, strrchr(results->folder, '/') + 1);
         written = sl_index_write(self->index, self->root, error);

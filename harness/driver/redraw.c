@@ -51,10 +51,12 @@ static bool draw(const redrawing *self, const char *group, const char *folder, s
     int lock = report && (in_place || sl_page_is_free(folder, error)) ? sl_folder_lock(folder, error) : -1;
     if (lock < 0)
         return false;
+    const sl_run_options *options = self->options;
+    sl_report_files files = options->no_chart_files ? SL_NO_CHART_FILES : SL_ALL_FILES;
     // A run that was killed outright has only its record.
-    bool written = (!in_place || sl_write_csv_files(runs.at[0], error)) &&
-                   (runs.count == 1 || sl_write_joined_csv(runs, folder, error)) &&
-                   sl_report_write(report, folder, !self->options->no_chart_files, error);
+    bool written = (options->page_only || !in_place || sl_write_csv_files(runs.at[0], error)) &&
+                   (options->page_only || runs.count == 1 || sl_write_joined_csv(runs, folder, error)) &&
+                   sl_report_write(report, folder, options->page_only ? SL_PAGE_ONLY : files, error);
     close(lock);
     if (written && !index)
         sl_report_check_labels(report, sl_new_labels(pool, runs.at[0]->plan, &spec));
@@ -109,7 +111,7 @@ bool sl_redraw(sl_strings folders, const sl_run_options *options, sl_error *erro
         const char *folder = sl_path_in(pool, out, sl_folder_name(pool, group));
         well = well && draw(&self, group, folder, &index, error);
     }
-    well = well && sl_write_joined_csv(sl_gathered_results(&self.all), out, error);
+    well = well && (options->page_only || sl_write_joined_csv(sl_gathered_results(&self.all), out, error));
     if (!well || !sl_index_write(&index, out, error))
         return false;
     sl_index_print(&index, out);

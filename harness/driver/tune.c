@@ -172,7 +172,7 @@ static bool write_report(const tuning *self, sl_searches searches, const char *f
         return true;
     }
     sl_report *report = sl_report_on_searches(self->pool, searches, error);
-    if (!report || !sl_report_write(report, folder, true, error))
+    if (!report || !sl_report_write(report, folder, SL_ALL_FILES, error))
         return false;
     sl_report_print_notices(report);
     if (!self->options->quiet)

@@ -21,6 +21,7 @@ struct sl_report {
     sl_strings notices;              // on what could not be drawn
     const sl_comparison *comparison; // or NULL, for a report on runs
     bool has_page;                   // it has been written
+    bool page_only;                  // and nothing beside it
 };
 
 // page.c

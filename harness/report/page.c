@@ -26,14 +26,16 @@ bool sl_is_on_page(const sl_chart *chart) {
     return chart->svg && !chart->minor && !sl_same(chart->kind->script, "table");
 }
 
-static void put_heading(sl_document *page, const sl_table *table) {
+static void put_heading(sl_document *page, const sl_table *table, bool has_files) {
     const char *id = sl_join(table->pool, "table", "-", table->name);
     const char *title = table->title && *table->title ? table->title : table->name;
     sl_add_to_contents(page, id, title, true);
-    sl_html(page->body.file,
-            "<h3 id=\"%s\"><span>%s</span> <small><a href=\"tables/%s.md\">Markdown</a> <a "
-            "href=\"tables/%s.tex\">LaTeX</a></small></h3>\n",
-            id, title, table->name, table->name);
+    sl_html(page->body.file, "<h3 id=\"%s\"><span>%s</span>", id, title);
+    if (has_files)
+        sl_html(page->body.file,
+                " <small><a href=\"tables/%s.md\">Markdown</a> <a href=\"tables/%s.tex\">LaTeX</a></small>",
+                table->name, table->name);
+    fputs("</h3>\n", page->body.file);
 }
 
 static void put_opening(sl_document *page, const sl_report *report) {
@@ -46,7 +48,7 @@ static void put_opening(sl_document *page, const sl_report *report) {
     if (view->spec->published && !report->published)
         sl_html(file, "<p class=note>Source: %s.</p>\n", view->spec->published->source);
     if (report->scoreboard) {
-        put_heading(page, report->scoreboard);
+        put_heading(page, report->scoreboard, !report->page_only);
         sl_html(file, "<p class=legend>%s</p>\n", report->scoreboard->legend);
         sl_html_scoreboard(file, report->scoreboard);
     }
@@ -58,7 +60,7 @@ static void put_tables(sl_document *page, const sl_report *report) {
     SL_FOR_VALUE (table, report->tables) {
         if (table == report->scoreboard)
             continue;
-        put_heading(page, table);
+        put_heading(page, table, !report->page_only);
         sl_html_table(page->body.file, table);
     }
 }
@@ -132,7 +134,7 @@ bool sl_write_page(sl_report *report, const char *folder, sl_error *error) {
     put_pictures(&page, report);
     put_warnings(&page, report->view, report->notices);
     put_method(&page, report->view);
-    if (sl_folder_has_run(folder))
+    if (sl_folder_has_run(folder) && !report->page_only)
         fputs("<p>The data: <a href=results.csv>results.csv</a>, <a href=samples.csv>samples.csv</a>, <a "
               "href=run.json>run.json</a>.</p>\n",
               page.body.file);

@@ -130,7 +130,7 @@ void sl_report_print_notices(const sl_report *report) {
 }
 
 void sl_report_print_paths(const sl_report *report, const char *folder, bool briefly) {
-    printf(briefly ? "\n" : "Tables: %s/tables/ (.md, .tex)\n", folder);
+    printf(briefly || report->page_only ? "\n" : "Tables: %s/tables/ (.md, .tex)\n", folder);
     if (!briefly && SL_ANY(chart, report->charts.all, (*chart)->svg && (*chart)->endings.count))
         printf("Charts: %s/charts/ (.svg, .png, .pdf)\n", folder);
     printf("Page:   %s/index.html\n", folder);

@@ -166,6 +166,8 @@ static bool write_tables(const sl_report *report, const char *folder, sl_error *
     sl_pool *pool = report->view->pool;
     sl_strings stems = {0};
     SL_FOR_VALUE (table, report->tables) {
+        if (report->page_only)
+            break;
         const char *path = sl_join(pool, "tables", "/", table->name);
         if (!sl_folder_put_text(folder, sl_join(pool, path, ".", "md"), sl_markdown_table(table), error) ||
             !sl_folder_put_text(folder, sl_join(pool, path, ".", "tex"), sl_latex_table(table), error))
@@ -179,8 +181,10 @@ static bool write_tables(const sl_report *report, const char *folder, sl_error *
     return true;
 }
 
-bool sl_report_write(sl_report *report, const char *folder, bool chart_files, sl_error *error) {
+bool sl_report_write(sl_report *report, const char *folder, sl_report_files files, sl_error *error) {
     sl_pool *pool = report->view->pool;
+    bool chart_files = files == SL_ALL_FILES;
+    report->page_only = files == SL_PAGE_ONLY;
     make_charts(report);
     if (!write_tables(report, folder, error) ||
         !sl_write_charts(report->charts, folder, chart_files, &report->notices, error))

@@ -24,9 +24,12 @@ void sl_report_check_labels(sl_report *report,
 // One table and one chart, both called "changes". The comparison must outlive it.
 sl_report *sl_report_on_comparison(sl_pool *pool, const sl_comparison *comparison, sl_error *error);
 
-// Writes tables/, charts/ and index.html into a folder that the caller has locked. Without `chart_files`, the
-// charts are within the page alone. After an interrupt, they are not drawn.
-bool sl_report_write(sl_report *report, const char *folder, bool chart_files, sl_error *error);
+// Without their files, the charts and the tables are within the page alone.
+typedef enum { SL_ALL_FILES, SL_NO_CHART_FILES, SL_PAGE_ONLY } sl_report_files;
+
+// Writes tables/, charts/ and index.html into a folder that the caller has locked. After an interrupt, the
+// charts are not drawn.
+bool sl_report_write(sl_report *report, const char *folder, sl_report_files files, sl_error *error);
 
 // On standard output; shorter, once the report is written. `briefly` lets a published table stand for the
 // tables of times.
