@@ -78,6 +78,35 @@ TEST(gauss_newton_finds_it_in_a_few_iterations) {
         assert_true(cell_number(row, "solver_iterations") <= 12);
 }
 
+TEST(each_level_of_the_pyramid_gives_its_result) {
+    expect_the_thesis_transform("openmp/tuned", "sizes=256", "pyramid=false,true", 2);
+    const cJSON *rows = read_csv("out/results.csv"), *row = ROW(rows, "pyramid", "true");
+    assert_true(isnan(cell_number(ROW(rows, "pyramid", "false"), "half_theta")));
+    expect_near(cell_number(row, "quarter_iterations") + cell_number(row, "half_iterations"),
+                cell_number(row, "coarse_iterations"), 0);
+    expect_near(cell_number(row, "quarter_theta"), -0.2, 0.05);
+    expect_near(cell_number(row, "quarter_ty"), -50, 2);
+    expect_near(cell_number(row, "half_scale"), 0.8, 0.02);
+    expect_near(cell_number(row, "half_tx"), 20, 1);
+    assert_true(cell_number(row, "quarter_theta") != cell_number(row, "half_theta"));
+}
+
+// A square, which may have a dot 9 pixels from its side.
+static int paint_square(const void *has_dot, int x, int y) {
+    return (abs(x - 50) <= 20 && abs(y - 50) <= 20) || (has_dot && x == 79 && y == 50) ? 240 : 20;
+}
+
+TEST(the_maps_differ_by_the_distance_of_what_only_one_image_has) {
+    draw_pgm("d.pgm", 101, 101, paint_square, NULL);
+    for (int has_dot = 0; has_dot < 2; has_dot++) {
+        draw_pgm("s.pgm", 101, 101, paint_square, has_dot ? "" : NULL);
+        outcome result =
+            SPEEDLAB("apply", "register", "d.pgm", "s.pgm", "-o", "out.csv", "--json", "--set", "delta=2");
+        expect_status(result, 0);
+        expect_near(sl_number(keep_json(cJSON_Parse(result.out)), "map_difference"), 9 * has_dot, has_dot);
+    }
+}
+
 TEST(the_gpu_finds_it_at_the_thesis_size) {
     need_backend("cuda");
     expect_the_thesis_transform("cuda", "sizes=512", "pyramid=false,true", 4);
@@ -207,6 +236,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(descent_finds_the_thesis_transform_and_the_pyramid_saves_iterations),
         IN_SCRATCH(gauss_newton_finds_it_in_a_few_iterations),
+        IN_SCRATCH(each_level_of_the_pyramid_gives_its_result),
+        IN_SCRATCH(the_maps_differ_by_the_distance_of_what_only_one_image_has),
         IN_SCRATCH(the_gpu_finds_it_at_the_thesis_size),
         IN_SCRATCH(a_tolerance_ends_the_search_early),
         IN_SCRATCH(a_search_that_is_cut_short_is_wrong),

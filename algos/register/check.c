@@ -1,66 +1,29 @@
 // Judges a transform: against the true one for generated shapes, and by the overlap for users' files. The
 // energy is computed here too, by its definition, so that it means the same for every variant.
 #include "../common/distance/masks.h"
-#include "../common/distance/plain_transform.h"
 #include "problem.h"
 
 typedef struct {
     double overlap; // intersection over union, where S has pixels to compare
     double in_view; // the share of D's shape that lies there
-    double energy;
+    double energy, map_difference;
 } fit;
 
-double register_check_bytes(extent fixed) {
-    return 10.0 * fixed.width * fixed.height + plain_transform_bytes(fixed.width, fixed.height);
-}
-
-// Beyond S's edges, W repeats the edge, so that they make no boundary.
-static void draw_warped(distance_map fixed, distance_map moving, pose a, uint8_t *warped, uint8_t *in_view) {
-    double half_width = (moving.width - 1) / 2.0, half_height = (moving.height - 1) / 2.0;
-    for (int y = 0; y < fixed.height; y++)
-        for (int x = 0; x < fixed.width; x++) {
-            point p = apply_pose(a, from_centre(fixed, x, y));
-            point within = {fmax(-half_width, fmin(p.x, half_width)),
-                            fmax(-half_height, fmin(p.y, half_height))};
-            *warped++ = moving.mask[pixel_near(moving, within)];
-            *in_view++ = pixel_near(moving, p) >= 0;
-        }
-}
-
-static fit compare_maps(distance_map fixed, distance_map warped, const uint8_t *in_view, double delta) {
-    double both = 0, either = 0, area = 0, seen = 0, energy = 0;
+static fit compare_maps(const aligned_maps *maps, double delta) {
+    distance_map fixed = maps->fixed, warped = maps->warped;
+    double both = 0, either = 0, area = 0, seen = 0, energy = 0, largest = 0;
     for (int64_t pixel = 0; pixel < pixels_of(fixed); pixel++) {
         area += fixed.mask[pixel];
-        if (!in_view[pixel])
+        if (!maps->in_view[pixel])
             continue;
         seen += fixed.mask[pixel];
         both += fixed.mask[pixel] & warped.mask[pixel];
         either += fixed.mask[pixel] | warped.mask[pixel];
         double d = distance_at(fixed, pixel), w = distance_at(warped, pixel);
         energy += fabs(d) <= delta || fabs(w) <= delta ? (d - w) * (d - w) : 0;
+        largest = fmax(largest, fabs(d - w));
     }
-    return (fit){both / fmax(either, 1), seen / area, energy};
-}
-
-static bool measure_fit(sl_problem *problem, pose a, fit *found) {
-    distance_map fixed = shape_of(problem, FIXED), warped = fixed;
-    size_t pixels = (size_t)pixels_of(fixed);
-    int32_t *squares = calloc(2 * pixels, sizeof *squares);
-    uint8_t *masks = calloc(2, pixels);
-    bool measured = false;
-    if (squares && masks) {
-        fixed.squares = squares;
-        warped.squares = squares + pixels;
-        warped.mask = masks;
-        draw_warped(fixed, shape_of(problem, MOVING), a, masks, masks + pixels);
-        measured = plain_transform(problem, fixed) && plain_transform(problem, warped);
-        *found = compare_maps(fixed, warped, masks + pixels, sl_param_number(problem, "delta"));
-    } else {
-        sl_cannot(problem, "no memory to check the fit; use smaller images");
-    }
-    free(squares);
-    free(masks);
-    return measured;
+    return (fit){both / fmax(either, 1), seen / area, energy, largest};
 }
 
 static bool check_overlap(sl_problem *problem, fit found) {
@@ -104,15 +67,18 @@ bool register_check(sl_problem *problem) {
             problem,
             "no fit found: theta %g, scale %g, shift (%g, %g) is no transform (or was never written)",
             a.theta, a.scale, a.tx, a.ty);
-    fit found;
-    if (!measure_fit(problem, a, &found))
+    aligned_maps maps;
+    if (!register_align_maps(problem, a, &maps))
         return false;
+    fit found = compare_maps(&maps, sl_param_number(problem, "delta"));
+    register_free_maps(&maps);
     sl_set_outcome(problem, "theta", remainder(a.theta, 2 * M_PI));
     sl_set_outcome(problem, "scale", a.scale);
     sl_set_outcome(problem, "tx", a.tx);
     sl_set_outcome(problem, "ty", a.ty);
     sl_set_outcome(problem, "energy", found.energy);
     sl_set_outcome(problem, "overlap", found.overlap);
+    sl_set_outcome(problem, "map_difference", found.map_difference);
     return problem->input_count ? check_overlap(problem, found)
                                 : check_against_truth(problem, a, found.energy);
 }

@@ -1,6 +1,7 @@
-// The report's pictures of the two shapes, and the aligned image that `apply` writes.
+// The report's pictures of the two shapes and their maps, and the aligned image that `apply` writes.
 #include "problem.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Orange and blue add up to white, and can be told apart with any kind of colour vision.
@@ -15,6 +16,75 @@ static void overlay(const sl_problem *problem, pose a, uint8_t *rgb) {
         }
 }
 
+static void show_level(sl_problem *problem, int depth, uint8_t *rgb) {
+    level_outcomes names = outcomes_at(depth);
+    pose a = {sl_get_outcome(problem, names.theta), sl_get_outcome(problem, names.scale),
+              sl_get_outcome(problem, names.tx), sl_get_outcome(problem, names.ty)};
+    if (isnan(a.theta))
+        return;
+    char caption[200];
+    snprintf(caption, sizeof caption,
+             "After the images %d times smaller: angle %.4f, scale %.4f, shift (%.2f, %.2f)", 1 << depth,
+             a.theta, a.scale, a.tx, a.ty);
+    overlay(problem, a, rgb);
+    sl_picture(problem, depth == 1 ? "half" : "quarter", caption,
+               &(sl_image){problem->width, problem->height, 3, SL_UINT8, rgb});
+}
+
+// From white at 0 to the colour at 1.
+static void tint(uint8_t *rgb, const uint8_t *colour, double strength) {
+    for (int i = 0; i < 3; i++)
+        rgb[i] = sl_to_byte(255 - fmin(strength, 1) * (255 - colour[i]));
+}
+
+// In bands of equal width, as on a map of heights: orange within the shape, and blue around it.
+static void show_map(sl_problem *problem, distance_map map, const char *name, const char *of, uint8_t *rgb) {
+    static const uint8_t colours[2][3] = {{0, 60, 150}, {200, 90, 0}};
+    static const double bands[2] = {20, 6};
+    double band = ceil((double)sl_max(map.width, map.height) / 32);
+    for (int64_t pixel = 0; pixel < pixels_of(map); pixel++) {
+        int inside = map.mask[pixel];
+        tint(rgb + 3 * pixel, colours[inside],
+             (floor(fabs(distance_at(map, pixel)) / band) + 1) / bands[inside]);
+    }
+    char caption[200];
+    snprintf(caption, sizeof caption, "The signed distance map of %s, in bands of %g pixels", of, band);
+    sl_picture(problem, name, caption, &(sl_image){map.width, map.height, 3, SL_UINT8, rgb});
+}
+
+static void show_difference(sl_problem *problem, const aligned_maps *maps, uint8_t *rgb) {
+    static const uint8_t red[3] = {170, 0, 30}, grey[3] = {190, 190, 190};
+    enum { SHADES = 6 };
+    double largest = sl_get_outcome(problem, "map_difference");
+    for (int64_t pixel = 0; pixel < pixels_of(maps->fixed); pixel++) {
+        double difference = fabs(distance_at(maps->fixed, pixel) - distance_at(maps->warped, pixel));
+        if (maps->in_view[pixel])
+            tint(rgb + 3 * pixel, red, largest > 0 ? round(SHADES * difference / largest) / SHADES : 0);
+        else
+            tint(rgb + 3 * pixel, grey, 1);
+    }
+    char caption[200];
+    snprintf(caption, sizeof caption,
+             "The maps' difference after registration, up to %.2f pixels in dark red; grey lies outside S",
+             largest);
+    sl_picture(problem, "map-difference", caption,
+               &(sl_image){problem->width, problem->height, 3, SL_UINT8, rgb});
+}
+
+static void show_maps(sl_problem *problem, pose found, uint8_t *rgb) {
+    aligned_maps maps;
+    if (!register_align_maps(problem, (pose){0, 1, 0, 0}, &maps))
+        return;
+    show_map(problem, maps.fixed, "map-fixed", "D", rgb);
+    show_map(problem, maps.warped, "map-moving", "S", rgb);
+    register_free_maps(&maps);
+    if (!register_align_maps(problem, found, &maps))
+        return;
+    show_map(problem, maps.warped, "map-registered", "S after registration", rgb);
+    show_difference(problem, &maps, rgb);
+    register_free_maps(&maps);
+}
+
 void register_illustrate(sl_problem *problem) {
     uint8_t *rgb = sl_keep(problem, (size_t)sl_count(&problem->buffers[FIXED]), 3);
     if (!rgb)
@@ -22,8 +92,12 @@ void register_illustrate(sl_problem *problem) {
     sl_image picture = {problem->width, problem->height, 3, SL_UINT8, rgb};
     overlay(problem, (pose){0, 1, 0, 0}, rgb);
     sl_picture(problem, "before", "Before registration: D in orange, S in blue, both in white", &picture);
-    overlay(problem, *(const pose *)problem->buffers[POSE].data, rgb);
+    for (int depth = LEVELS - 1; depth > 0; depth--)
+        show_level(problem, depth, rgb);
+    pose found = *(const pose *)problem->buffers[POSE].data;
+    overlay(problem, found, rgb);
     sl_picture(problem, "after", "After registration", &picture);
+    show_maps(problem, found, rgb);
 }
 
 // Bilinear, with plain background beyond the edges. Colours are weighted by their opacity, so that those of

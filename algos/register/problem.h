@@ -42,9 +42,19 @@ void register_draw_shapes(sl_problem *problem);
 // start.c: fills in the settings' start, pivot, reach and levels.
 void register_choose_start(sl_problem *problem);
 
+// maps.c. W is S warped into D's frame.
+typedef struct {
+    distance_map fixed, warped;
+    const uint8_t *in_view; // 1 where S has a pixel to compare
+} aligned_maps;
+
+bool register_align_maps(sl_problem *problem, pose a,
+                         aligned_maps *maps); // nothing is left to free if it fails
+void register_free_maps(aligned_maps *maps);
+double register_check_bytes(extent fixed);
+
 // check.c
 bool register_check(sl_problem *problem);
-double register_check_bytes(extent fixed);
 
 // pictures.c
 void register_illustrate(sl_problem *problem);

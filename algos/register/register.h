@@ -28,6 +28,18 @@ typedef struct {
 // The pyramid's levels: each has half the sides of the one before, and level 0 is the full size.
 enum { LEVELS = 3 };
 
+// The outcomes that give the result at one of the smaller levels.
+typedef struct {
+    const char *theta, *scale, *tx, *ty, *iterations, *seconds;
+} level_outcomes;
+
+static inline level_outcomes outcomes_at(int depth) {
+    static const level_outcomes names[LEVELS - 1] = {
+        {"half_theta", "half_scale", "half_tx", "half_ty", "half_iterations", "half_s"},
+        {"quarter_theta", "quarter_scale", "quarter_tx", "quarter_ty", "quarter_iterations", "quarter_s"}};
+    return names[depth - 1];
+}
+
 typedef struct {
     extent sizes[2]; // of FIXED and MOVING
     double delta, tolerance;
@@ -100,7 +112,7 @@ distance_map register_map(const sl_call *call, int buffer, int depth);
 size_t register_workspace(const sl_call *call, const register_method *method, size_t scratch_bytes);
 // A variant's `traffic`, if each iteration goes over whole images.
 double register_traffic(const sl_call *call, const register_method *method);
-// Iterates from the start, coarse to fine, and records the counts and the energy's trace.
+// Iterates from the start, coarse to fine, and records each level's result and the energy's trace.
 pose register_search(const sl_call *call, const register_method *method);
 
 #ifdef __cplusplus

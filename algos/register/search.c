@@ -153,6 +153,16 @@ static int search_level(const sl_call *call, const register_method *method, cons
     return iterations;
 }
 
+static void record_level(const sl_call *call, int depth, pose a, int iterations, double seconds) {
+    level_outcomes names = outcomes_at(depth);
+    sl_set_outcome(call->problem, names.theta, remainder(a.theta, 2 * M_PI));
+    sl_set_outcome(call->problem, names.scale, a.scale);
+    sl_set_outcome(call->problem, names.tx, a.tx);
+    sl_set_outcome(call->problem, names.ty, a.ty);
+    sl_set_outcome(call->problem, names.iterations, iterations);
+    sl_set_outcome(call->problem, names.seconds, seconds);
+}
+
 pose register_search(const sl_call *call, const register_method *method) {
     const register_settings *settings = call->settings;
     pyramid all = place_pyramid(&(sl_layout){call->workspace}, call, method);
@@ -170,6 +180,7 @@ pose register_search(const sl_call *call, const register_method *method) {
         int iterations = search_level(call, method, &all, depth, &a);
         if (depth > 0) {
             coarse_iterations += iterations;
+            record_level(call, depth, a, iterations, sl_now() - start);
         } else {
             sl_set_outcome(call->problem, "solver_iterations", iterations);
             sl_set_outcome(call->problem, "iteration_s", (sl_now() - start) / iterations);
