@@ -247,6 +247,17 @@ TEST(machine_measures_the_ceilings) {
              WORDS("memory_gbps", "cache_gbps", "cache_bytes", "f32_gflops", "f64_gflops");
          *name; name++)
         assert_true(sl_number(ceilings_in(result.out, "openmp"), *name) > 0);
+    SL_EACH (each, sl_get(keep_json(cJSON_Parse(result.out)), "ceilings")) {
+        double cycles = sl_number(each, "cores") * sl_number(each, "clock_ghz");
+        if (!sl_in_list(each->string, "serial,openmp,cuda"))
+            continue;
+        assert_true(
+            fabs(sl_number(each, "f32_theoretical_gflops") / (cycles * sl_number(each, "f32_per_cycle")) -
+                 1) < 1e-3);
+        assert_true(
+            fabs(sl_number(each, "f64_theoretical_gflops") / (cycles * sl_number(each, "f64_per_cycle")) -
+                 1) < 1e-3);
+    }
     if (!ceilings_in(result.out, "cuda"))
         return;
     for (const char *const *name =

@@ -1,4 +1,5 @@
 // Pages: what they say, and where they lead.
+#include "support/pictures.h"
 #include "support/reports.h"
 
 #include <string.h>
@@ -87,6 +88,24 @@ TEST(a_page_alone_has_its_tables_and_links_to_no_file) {
     assert_int_equal(follow_links("runs/one"), 0);
 }
 
+TEST(the_cpu_stands_against_the_gpu_if_the_record_has_their_peaks) {
+    const cJSON *cases = json_of("[{'variant': 'serial/naive', 's': 1}]");
+    make_up_run("run",
+                json_of("{'ceilings': {'serial': {'threads': 1, 'cores': 1, 'f32_theoretical_gflops': 100}, "
+                        "'openmp': {'threads': 8, 'cores': 4, 'f32_theoretical_gflops': 400, 'f32_gflops': "
+                        "300}, 'cuda': {'cores': 640, 'f32_theoretical_gflops': 1600, 'f32_gflops': 1500, "
+                        "'f64_theoretical_gflops': 50, 'f64_gflops': 90}}}"),
+                NULL, cases);
+    expect_status(REPORT("run"), 0);
+    const char *table = read_text("run/tables/processors.md");
+    expect_contains(table, "| cores | 4 | 640 | 160× |");
+    expect_contains(table, "| f32, measured | 300 GFLOP/s (75%) | 1500 GFLOP/s (94%) | 5.00× |");
+    expect_contains(table, "on the tensor cores");
+    make_up_run("old", json_of("{'ceilings': {'serial': {'threads': 1, 'f32_gflops': 100}}}"), NULL, cases);
+    expect_status(REPORT("old"), 0);
+    assert_false(sl_exists("old/tables/processors.md"));
+}
+
 TEST(the_method_says_where_the_ranks_ran) {
     make_up_run(
         "run", NULL, NULL,
@@ -110,6 +129,37 @@ TEST(the_reference_pages_have_no_dead_link) {
     }
 }
 
+// Runs an algorithm once and briefly, and fails the test unless its page has these texts in this order.
+static void expect_on_page(const char *algorithm, const char *size, const char *setting,
+                           const char *const *texts) {
+    need_images();
+    expect_status(SPEEDLAB("run", algorithm, "--only", "openmp/tuned", "--no-report", "--out", "run", "--set",
+                           size, "--set", setting, "--set", "threads=1", "--set", "iterations=1", "--set",
+                           "rounds=1"),
+                  0);
+    expect_status(REPORT("run"), 0);
+    for (const char *rest = read_text("run/index.html"); *texts; texts++) {
+        if (!strstr(rest, *texts))
+            fail_msg("\"%s\" is not in its place on the page", *texts);
+        rest = strstr(rest, *texts) + 1;
+    }
+}
+
+TEST(a_swept_parameter_sets_its_pictures_side_by_side) {
+    expect_on_page("mandelbrot", "sizes=1024", "max_iterations=8,16,32",
+                   WORDS("class=first", "step (size 1024, max_iterations 8)",
+                         "step (size 1024, max_iterations 16)", "step (size 1024, max_iterations 32)",
+                         "class=first", "pixel (size 1024, max_iterations 8)",
+                         "pixel (size 1024, max_iterations 32)"));
+}
+
+TEST(register_shows_each_level_and_the_maps) {
+    expect_on_page("register", "sizes=160", "pyramid=true",
+                   WORDS("Before registration", "4 times smaller: angle", "2 times smaller: angle",
+                         "After registration", "map of D", "map of S,", "map of S after",
+                         "difference after registration"));
+}
+
 TEST(a_picture_that_cannot_be_read_is_named_and_a_missing_one_is_left_out) {
     make_up_run("run", NULL, NULL,
                 json_of("[{'variant': 'serial/naive', 's': 1, 'line': {'pictures': "
@@ -127,8 +177,11 @@ int main(void) {
         IN_SCRATCH(several_specs_get_an_index_and_no_report_only_prints),
         IN_SCRATCH(a_page_without_chart_files_has_its_charts_and_no_dead_link),
         IN_SCRATCH(a_page_alone_has_its_tables_and_links_to_no_file),
+        IN_SCRATCH(the_cpu_stands_against_the_gpu_if_the_record_has_their_peaks),
         IN_SCRATCH(the_method_says_where_the_ranks_ran),
         IN_SCRATCH(the_reference_pages_have_no_dead_link),
+        IN_SCRATCH(a_swept_parameter_sets_its_pictures_side_by_side),
+        IN_SCRATCH(register_shows_each_level_and_the_maps),
         IN_SCRATCH(a_picture_that_cannot_be_read_is_named_and_a_missing_one_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

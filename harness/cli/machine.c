@@ -27,6 +27,8 @@ static char *value_of(const cJSON *fact, char *name) {
         return sl_format("%.1f GB/s", fact->valuedouble);
     if (cJSON_IsNumber(fact) && cut_ending(name, "_gflops"))
         return sl_format("%.1f GFLOP/s", fact->valuedouble);
+    if (cJSON_IsNumber(fact) && cut_ending(name, "_ghz"))
+        return sl_format("%.2f GHz", fact->valuedouble);
     return sl_json_plain(fact);
 }
 
@@ -43,7 +45,7 @@ static void print_facts(const cJSON *facts, int indent) {
             printf("%*s%s\n", indent, "", name);
             print_facts(fact, indent + 2);
         } else {
-            printf("%*s%-*s %s\n", indent, "", 22 - indent, name, value);
+            printf("%*s%-*s %s\n", indent, "", 28 - indent, name, value);
         }
     }
 }
@@ -79,6 +81,6 @@ static const sl_option options[] = {
     {0}};
 
 SL_COMMAND(.name = "machine", .order = 30,
-           .summary = "Show the CPU, memory, GPUs, library versions and measured ceilings",
+           .summary = "Show the CPU, memory, GPUs, library versions, and measured and theoretical ceilings",
            .examples = "  speedlab machine\n  speedlab machine --json > machine.json", .options = options,
            .run = run);

@@ -60,6 +60,10 @@ const sl_schema sl_probe_schema =
 
 const sl_schema sl_ceilings_schema = SL_STRUCT_SCHEMA(
     sl_ceilings, NUMBER(sl_ceilings, threads), NUMBER(sl_ceilings, cache_bytes),
-    NUMBER(sl_ceilings, memory_gbps), NUMBER(sl_ceilings, cache_gbps), NUMBER(sl_ceilings, launch_s),
-    NUMBER(sl_ceilings, f32_gflops), NUMBER(sl_ceilings, f64_gflops), NUMBER(sl_ceilings, tensor_gflops),
-    NUMBER(sl_ceilings, download_gbps), NUMBER(sl_ceilings, upload_gbps));
+    NUMBER(sl_ceilings, memory_gbps), NUMBER(sl_ceilings, memory_theoretical_gbps),
+    NUMBER(sl_ceilings, cache_gbps), NUMBER(sl_ceilings, launch_s), NUMBER(sl_ceilings, cores),
+    NUMBER(sl_ceilings, clock_ghz), NUMBER(sl_ceilings, f32_per_cycle),
+    NUMBER(sl_ceilings, f32_theoretical_gflops), NUMBER(sl_ceilings, f32_gflops),
+    NUMBER(sl_ceilings, f64_per_cycle), NUMBER(sl_ceilings, f64_theoretical_gflops),
+    NUMBER(sl_ceilings, f64_gflops), NUMBER(sl_ceilings, tensor_gflops), NUMBER(sl_ceilings, download_gbps),
+    NUMBER(sl_ceilings, upload_gbps));

@@ -54,6 +54,9 @@ typedef struct {
     const char *name;
     double threads, cache_bytes, cache_gbps, memory_gbps, upload_gbps, download_gbps, launch_s;
     double f32_gflops, f64_gflops, tensor_gflops;
+    // What the hardware allows in theory. A peak is cores x clock x a core's operations per cycle.
+    double cores, clock_ghz, f32_per_cycle, f64_per_cycle;
+    double f32_theoretical_gflops, f64_theoretical_gflops, memory_theoretical_gbps;
 } sl_ceilings;
 typedef SL_LIST(sl_ceilings) sl_ceilings_list;
 

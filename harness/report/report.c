@@ -61,6 +61,7 @@ sl_report *sl_report_new(sl_pool *pool, sl_results_list runs, const sl_experimen
     sl_add_time_tables(view, &report->tables);
     sl_add_sweep_tables(view, &report->tables);
     sl_add_detail_tables(view, &report->tables);
+    sl_add_processor_table(view, &report->tables);
     // Over many revisions, these would bury the history in a terminal.
     for (size_t i = first;
          view->history.tracks.count && view->plan->revisions.count > 2 && i < report->tables.count; i++)

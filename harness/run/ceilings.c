@@ -3,6 +3,7 @@
 
 #include "launch/launch.h"
 #include "system/host.h"
+#include "topology/topology.h"
 
 #include <stdlib.h>
 
@@ -23,11 +24,20 @@ static measurement measurement_for(const sl_backend_info *backend, const sl_back
     return made;
 }
 
+// A CPU's threads may share cores, which its worker cannot tell.
+static void add_theoretical_peaks(sl_ceilings *found) {
+    if (found->threads > 0)
+        found->cores = fmin(found->threads, sl_this_topology()->physical_cores);
+    found->f32_theoretical_gflops = found->cores * found->clock_ghz * found->f32_per_cycle;
+    found->f64_theoretical_gflops = found->cores * found->clock_ghz * found->f64_per_cycle;
+}
+
 static bool measure(sl_pool *pool, const measurement *wanted, sl_ceilings_list *list, sl_error *error) {
     sl_ceilings found;
     if (!sl_ask_once(sl_worker_command(pool, "measure", wanted->measurer), wanted->request, SL_NO_TIMEOUT,
                      (sl_reply){pool, &sl_ceilings_schema, &found}, error))
         return sl_error_within(error, "the ceilings of %s could not be measured", wanted->measurer->name);
+    add_theoretical_peaks(&found);
     bool any = false;
     for (const sl_member *member = sl_ceilings_schema.members; member->key; member++) {
         double *value = (double *)((char *)&found + member->offset);

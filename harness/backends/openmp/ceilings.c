@@ -1,8 +1,12 @@
-// The CPU's measured limits, each the best of several tries with the widest vectors.
+// The CPU's measured limits, each the best of several tries with the widest vectors, and the factors of its
+// theoretical peak.
 #include "api/speedlab_vector.h"
 #include "backends/openmp/threads.h"
+#include "base/memory.h"
+#include "system/files.h"
 #include "system/host.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
 typedef enum { READ, UPDATE, ADD_PAST_CACHE } pattern;
@@ -36,16 +40,17 @@ enum { CACHED_BYTES = STREAMS * (48 * 1024 + 1024) };
 typedef struct {
     double (*move)(pattern how, char *memory, size_t bytes);
     double (*f32)(int64_t turns), (*f64)(int64_t turns);
+    int bytes;
 } probes;
 
 static probes widest_probes(void) {
 #ifdef __x86_64__
     if (sl_same(sl_vector_level(), "avx512"))
-        return (probes){move_avx512, f32_avx512, f64_avx512};
+        return (probes){move_avx512, f32_avx512, f64_avx512, 64};
     if (sl_same(sl_vector_level(), "avx2"))
-        return (probes){move_avx2, f32_avx2, f64_avx2};
+        return (probes){move_avx2, f32_avx2, f64_avx2, 32};
 #endif
-    return (probes){move_base, f32_base, f64_base};
+    return (probes){move_base, f32_base, f64_base, 16};
 }
 
 // What each thread does in one try: arithmetic, or else a pass over its own part of the memory.
@@ -112,6 +117,43 @@ static double seconds_to_wake_threads(void) {
     return best;
 }
 
+// Additions that each wait for the one before take a cycle each. Some cores add a constant in less. Returns
+// the cycles.
+static double count_cycles(int64_t turns) {
+    enum { ADDITIONS = 16 };
+    uint64_t sum = 0, term = (uint64_t)turns;
+    __asm__ volatile("" : "+r"(term));
+    for (int64_t turn = 0; turn < turns; turn++)
+#pragma GCC unroll 16
+        for (int i = 0; i < ADDITIONS; i++) {
+            sum += term;
+            __asm__ volatile("" : "+r"(sum));
+        }
+    return ADDITIONS * (double)turns;
+}
+
+// On one core, in 1e9 a second. The tries are short, so that one of them meets no interruption.
+static double best_alone(double (*work)(int64_t turns)) {
+    double best = 0;
+    for (int try = 0; try < 24; try++) {
+        double start = sl_now(), done = work(TURNS_PER_CLOCK_READING);
+        best = fmax(best, 1e-9 * done / (sl_now() - start));
+    }
+    return best;
+}
+
+// A virtual machine states no highest clock, and no CPU says how many units it has for multiply-adds. So
+// those are counted, to the next whole number, since wide vectors may lower the clock.
+static void find_theory(sl_ceilings *ceilings) {
+    SL_AUTO char *kilohertz = sl_read_if_present("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq");
+    probes code = widest_probes();
+    double ghz = best_alone(count_cycles), of_a_unit = 2.0 * code.bytes / sizeof(float);
+    double units = fmax(1, ceil(best_alone(code.f32) / ghz / of_a_unit - 0.2));
+    ceilings->clock_ghz = fmax(ghz, kilohertz ? 1e-6 * strtod(kilohertz, NULL) : 0);
+    ceilings->f32_per_cycle = units * of_a_unit;
+    ceilings->f64_per_cycle = units * of_a_unit / 2;
+}
+
 void sl_cpu_ceilings(const sl_request *request, sl_ceilings *ceilings) {
     sl_wanted_ceilings wanted = request->wanted;
     omp_set_dynamic(0);
@@ -129,6 +171,7 @@ void sl_cpu_ceilings(const sl_request *request, sl_ceilings *ceilings) {
         ceilings->f32_gflops = best_rate((trial){widest_probes().f32, .seconds = 3e-3}, tries);
     if (wanted.f64)
         ceilings->f64_gflops = best_rate((trial){widest_probes().f64, .seconds = 3e-3}, tries);
+    find_theory(ceilings);
     // With too little memory to get clear of the cache, memory's bandwidth cannot be measured.
     double bytes = fmin(fmax(4 * cache_bytes, 256e6), sl_usable_memory(NULL) / 3);
     if (wanted.slow && bytes >= 2 * cache_bytes) {

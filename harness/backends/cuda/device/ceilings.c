@@ -1,4 +1,4 @@
-// The GPU's measured limits, each the best of several tries.
+// The GPU's measured limits, each the best of several tries, and those that it has in theory.
 #include "backends/cuda/device/device.h"
 
 #include <dlfcn.h>
@@ -110,10 +110,34 @@ static void measure(sl_call call, sl_wanted_ceilings wanted, sl_ceilings *ceilin
         measure_bus(call, ceilings);
 }
 
+// By the table of arithmetic throughput in NVIDIA's programming guide, since the device does not say.
+static int cores_per_multiprocessor(int capability) {
+    return capability == 60 || (capability >= 70 && capability <= 80) ? 64 : 128;
+}
+
+static double attribute(enum cudaDeviceAttr which, int device) {
+    int value = 0;
+    return cudaDeviceGetAttribute(&value, which, device) == cudaSuccess && value > 0 ? (double)value : NAN;
+}
+
+// A core does a multiply-add in each cycle, and the memory two transfers. Clocks come in kHz.
+static void read_theory(int device, sl_ceilings *ceilings) {
+    const sl_cuda_limits *limits = sl_cuda_device();
+    ceilings->cores = limits->multiprocessors * cores_per_multiprocessor(limits->capability);
+    ceilings->clock_ghz = 1e-6 * attribute(cudaDevAttrClockRate, device);
+    ceilings->f32_per_cycle = 2;
+    ceilings->f64_per_cycle = 2 / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
+    ceilings->memory_theoretical_gbps = 2e-6 * attribute(cudaDevAttrMemoryClockRate, device) *
+                                        attribute(cudaDevAttrGlobalMemoryBusWidth, device) / 8;
+    cudaGetLastError(); // of an attribute that this GPU lacks
+}
+
 void sl_cuda_ceilings(const sl_request *request, sl_ceilings *ceilings) {
     sl_error reported_by_planning;
-    if (sl_cuda_select_for(sl_text_value(request->device), &reported_by_planning) < 0)
+    int device = sl_cuda_select_for(sl_text_value(request->device), &reported_by_planning);
+    if (device < 0)
         return;
+    read_theory(device, ceilings);
     ceilings->cache_bytes = (double)sl_cuda_device()->cache_bytes;
     size_t free_bytes = 0, all_bytes = 0;
     cudaMemGetInfo(&free_bytes, &all_bytes);
