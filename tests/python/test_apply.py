@@ -87,6 +87,7 @@ def test_other_algorithms_take_an_array_for_each_input(rng):
         ("fft", (a + 1j,), numpy.fft.fft2(a + 1j), 1e-14),
         ("scan", (keys,), keys.cumsum(), 0),
         ("sort", (keys.tolist(),), numpy.sort(keys).astype("i4"), 0),
+        ("histogram", (keys[None] % 256,), numpy.bincount(keys % 256, minlength=256)[None].astype("u4"), 0),
         ("sumsq", (keys,), numpy.uint64(keys @ keys), 0),
     ]:
         result = apply(name, *inputs)
