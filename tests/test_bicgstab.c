@@ -204,6 +204,39 @@ TEST(spmv_multiplies_a_matrix_of_any_shape) {
     }
 }
 
+// A band with holes, in which some rows are empty, some have an entry elsewhere, and some are long.
+static bool is_in_ragged_band(int row, int column) {
+    if (row % 97 == 0)
+        return row % 2 && column % 3 == 0;
+    bool in_band = (column == row || column == row + 1 || column == row + 40) && (row + column) % 11;
+    return in_band || ((row % 23 == 0 || row > 600) && (column + 7 * row) % (50 + row % 200) == 0);
+}
+
+TEST(tuned_spmv_multiplies_a_ragged_band) {
+    enum { ROWS = 1101, COLUMNS = 700 };
+    static double sums[ROWS];
+    sl_strings entries = {0};
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++)
+            if (is_in_ragged_band(row, column)) {
+                sl_add_text(test_pool(), &entries, "%d %d %d\n", row + 1, column + 1, row % 5 + 1);
+                sums[row] += (row % 5 + 1) * column;
+            }
+    write_text("a.mtx", keep_text(sl_format("%s%d %d %zu\n%s", GENERAL, ROWS, COLUMNS, entries.count,
+                                            sl_strings_join(test_pool(), entries, "", ""))));
+    sl_strings x = {0};
+    for (int column = 0; column < COLUMNS; column++)
+        sl_add_text(test_pool(), &x, "%d\n", column);
+    write_text("x.mtx",
+               keep_text(sl_format("%s%d 1\n%s", ARRAY, COLUMNS, sl_strings_join(test_pool(), x, "", ""))));
+    for (const char *const *setting = WORDS("precision=f32", "precision=f64"); *setting; setting++) {
+        expect_status(SPEEDLAB("apply", "spmv", "a.mtx", "x.mtx", "-o", "y.mtx", "--only", "openmp/tuned",
+                               "--set", *setting),
+                      0);
+        expect_vector("y.mtx", ROWS, sums, 0);
+    }
+}
+
 TEST(spmv_refuses_a_pattern_for_a_file) {
     write_text("a.mtx", GENERAL "1 1 1\n1 1 1\n");
     outcome result = SPEEDLAB("apply", "spmv", "a.mtx", "--set", "pattern=random");
@@ -233,6 +266,7 @@ int main(void) {
         IN_SCRATCH(the_cuda_solvers_converge_or_say_why_not),
         IN_SCRATCH(a_tolerance_out_of_reach_is_never_reported_as_met),
         IN_SCRATCH(spmv_multiplies_a_matrix_of_any_shape),
+        IN_SCRATCH(tuned_spmv_multiplies_a_ragged_band),
         IN_SCRATCH(spmv_refuses_a_pattern_for_a_file),
         IN_SCRATCH(spmv_asks_for_f64_where_f32_cannot_hold_the_matrix),
     };

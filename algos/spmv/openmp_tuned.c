@@ -1,115 +1,37 @@
-// The rows go in slices of one vector. `prepare` finds the slices whose rows mostly lie on the same
-// diagonals, as those of stencils and bands do, and stores them by diagonals: these then need one column
-// index for a whole vector, and no gather. Other rows stay compressed rows. Threads share out entries rather
-// than rows. The limit is memory bandwidth or, where the columns are scattered over a large x, the cache
-// misses that can be under way.
-#include "../common/lanes.h"
-#include "spmv.h"
+// A vector works on several rows at once, which `prepare` has laid side by side; see slices.h. Threads share
+// out entries rather than rows. The limit is memory bandwidth or, where the columns are scattered, a load
+// from x for each entry, and over a large x the cache misses that can be under way.
+#include "slices.h"
 
 #include <assert.h>
 
-enum { AHEAD = 512, AHEAD_IN_X = 128, RUN = 1 << 17, MOST_STRAYS = SL_LANES / 4 };
+enum { AHEAD = 1024, AHEAD_IN_X = 128, RUN = 1 << 17, CACHED_X = 3000000 / sizeof(sl_real) };
 
-typedef struct {
-    int64_t first_diagonal;
-    uint32_t strays; // a bit for each row that is not on the diagonals
-} slice;
-
-typedef struct {
-    slice *slices; // and one more, which marks the end
-    int64_t count;
-    sl_vector *diagonals;
-    int32_t *columns; // of each diagonal's first lane
-    size_t bytes;
-} sliced;
-
-static sliced sliced_of(const sl_call *call) {
-    int64_t most_diagonals = call->problem->buffers[VALUES].rows / (SL_LANES - MOST_STRAYS);
-    sl_layout layout = {call->workspace};
-    sliced a = {.count = sl_divide_up(call->rows, SL_LANES)};
-    a.slices = sl_place(&layout, a.count + 1, sizeof *a.slices);
-    a.diagonals = sl_place(&layout, most_diagonals, sizeof *a.diagonals);
-    a.columns = sl_place(&layout, most_diagonals, sizeof *a.columns);
-    a.bytes = layout.used;
-    return a;
-}
-
-static int64_t length_of(csr_rows a, int64_t row) {
-    return a.offsets[row + 1] - a.offsets[row];
-}
-
-static bool shares_diagonals(csr_rows a, int64_t row, int64_t model) {
-    if (length_of(a, row) != length_of(a, model))
-        return false;
-    for (int64_t i = 0; i < length_of(a, model); i++)
-        if (a.columns[a.offsets[row] + i] - a.columns[a.offsets[model] + i] != row - model)
-            return false;
-    return true;
-}
-
-// The rows of a slice that are off the diagonals of its row `lane`. All are, if those run past an end of x.
-static uint32_t strays_from(const sl_call *call, int64_t first_row, int lane) {
-    csr_rows a = csr_of(call);
-    int64_t model = first_row + lane;
-    uint32_t strays = 0;
-    for (int other = 0; other < SL_LANES; other++)
-        strays |= (uint32_t)!shares_diagonals(a, first_row + other, model) << other;
-    bool usable = __builtin_popcount(strays) <= MOST_STRAYS;
-    for (int64_t at = a.offsets[model]; usable && at < a.offsets[model + 1]; at++)
-        usable = a.columns[at] >= lane && a.columns[at] - lane <= call->width - SL_LANES;
-    return usable ? strays : UINT32_MAX;
-}
-
-static int model_lane(slice rows) {
-    return __builtin_ctz(~rows.strays);
-}
-
-// A stray row's lane holds zeros, and its result is written over.
-static void store_diagonals(csr_rows rows, const sliced *a, int64_t index) {
-    slice own = a->slices[index];
-    const int64_t *offsets = rows.offsets + index * SL_LANES;
-    for (int64_t at = own.first_diagonal, i = 0; at < a->slices[index + 1].first_diagonal; at++, i++) {
-        a->columns[at] = rows.columns[offsets[model_lane(own)] + i] - model_lane(own);
-        for (int lane = 0; lane < SL_LANES; lane++)
-            a->diagonals[at][lane] = own.strays >> lane & 1 ? 0 : rows.values[offsets[lane] + i];
-    }
-}
-
-static void prepare(sl_call *call) {
-    csr_rows rows = csr_of(call);
-    assert(call->workspace);
-    sliced a = sliced_of(call);
-#pragma omp parallel if (sl_worth_threads(call, call->problem->bytes))
-    {
-#pragma omp for
-        for (int64_t index = 0; index < a.count; index++) {
-            int64_t row = index * SL_LANES;
-            slice own = {0, UINT32_MAX};
-            for (int lane = 0; lane < SL_LANES && own.strays == UINT32_MAX && row + SL_LANES <= call->rows;
-                 lane += SL_LANES / 2)
-                own.strays = strays_from(call, row, lane);
-            a.slices[index].strays = own.strays;
-            a.slices[index + 1].first_diagonal =
-                own.strays == UINT32_MAX ? 0 : length_of(rows, row + model_lane(own));
-        }
-#pragma omp single
-        {
-            a.slices[0].first_diagonal = 0;
-            for (int64_t index = 0; index < a.count; index++)
-                a.slices[index + 1].first_diagonal += a.slices[index].first_diagonal;
-        }
-#pragma omp for
-        for (int64_t index = 0; index < a.count; index++)
-            store_diagonals(rows, &a, index);
-    }
-}
-
-static sl_vector multiply_diagonals(const sliced *a, int64_t index, const sl_real *x) {
+static inline sl_vector multiply_diagonals(cursor *next, int64_t count, const sl_real *x) {
     sl_vector sums = {0};
-    for (int64_t at = a->slices[index].first_diagonal, end = a->slices[index + 1].first_diagonal; at < end;
-         at++) {
-        __builtin_prefetch(a->diagonals + at + AHEAD / SL_LANES);
-        sums += a->diagonals[at] * sl_load_vector(x + a->columns[at]);
+    for (; count > 0; count--, next->vector++, next->column++) {
+        __builtin_prefetch(next->vector + AHEAD / SL_LANES);
+        sums += *next->vector * sl_load_vector(x + *next->column);
+    }
+    return sums;
+}
+
+// By single loads, since the gather instruction is slower than those on many CPUs.
+static inline sl_vector gathered(const sl_real *x, const int32_t *columns) {
+#define X_AT(lane, from) x[(from)[lane]]
+    return (sl_vector){EACH_REAL(X_AT, columns)};
+}
+
+// Unless `last` is NULL, it prefetches x where the columns before that one will read it.
+static inline sl_vector multiply_sorted(cursor *next, int64_t length, const sl_real *x, const int32_t *last) {
+    sl_vector sums = {0};
+    for (; length > 0; length--, next->vector++, next->column += SL_LANES) {
+        __builtin_prefetch(next->vector + AHEAD / SL_LANES);
+        __builtin_prefetch(next->column + AHEAD);
+        if (last && last - next->column >= AHEAD_IN_X + SL_LANES)
+            for (int lane = 0; lane < SL_LANES; lane++)
+                __builtin_prefetch(x + next->column[AHEAD_IN_X + lane], 0, 2);
+        sums += *next->vector * gathered(x, next->column);
     }
     return sums;
 }
@@ -128,6 +50,7 @@ SPECIALISED sl_real multiply_row(csr_rows a, int64_t row, const sl_real *x, int6
         at += 2;
     }
     for (; at != end; at += 4) {
+        __asm__(""); // or GCC makes vectors of this loop, which are slower
         if (last > 0) {
             __builtin_prefetch(a.values + at + AHEAD);
             __builtin_prefetch(a.columns + at + AHEAD);
@@ -140,49 +63,69 @@ SPECIALISED sl_real multiply_row(csr_rows a, int64_t row, const sl_real *x, int6
 }
 
 // Inlined, these loops would run out of registers.
-__attribute__((noinline)) static void multiply_compressed(const sl_call *call, int64_t row, int64_t end,
-                                                          bool past_cache) {
+__attribute__((noinline)) static void multiply_compressed(const sl_call *call, int64_t first_row,
+                                                          const uint16_t *order, int64_t count,
+                                                          bool prefetches) {
     csr_rows a = csr_of(call);
     const sl_real *x = call->data[X];
     sl_real *y = call->data[Y];
-    if (past_cache)
-        for (int64_t last = a.offsets[call->rows] - 1; row < end; row++)
-            y[row] = multiply_row(a, row, x, last);
-    else
-        for (; row < end; row++)
-            y[row] = multiply_row(a, row, x, 0);
+    int64_t last = a.offsets[call->rows] - 1;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t row = first_row + order[i];
+        y[row] = prefetches ? multiply_row(a, row, x, last) : multiply_row(a, row, x, 0);
+    }
 }
 
-// The work is counted in entries and rows alike. Gives the first slice with this much before it.
-static int64_t slice_after(csr_rows rows, int64_t slices, int64_t work) {
-    int64_t low = 0, high = slices;
+static void multiply_window(const sl_call *call, const sliced *a, const window *own, bool past_cache) {
+    const sl_real *x = call->data[X];
+    int64_t first = own->first_row, end = own[1].first_row, strays = own->strays;
+    sl_real *y = (sl_real *)call->data[Y] + first;
+    cursor next = start_of(a, own);
+    const slice *slices = a->slices + first / SL_LANES;
+    for (int64_t index = 0; strays < end - first && index < (end - first) / SL_LANES; index++)
+        if (slices[index].strays != ALL_STRAY)
+            sl_store_vector(y + index * SL_LANES, multiply_diagonals(&next, slices[index].diagonals, x));
+    // After a few strays comes nothing that is worth prefetching.
+    bool prefetches = past_cache && strays == end - first;
+    const int32_t *last = call->width > CACHED_X ? start_of(a, a->windows + *a->window_count).column : NULL;
+    for (int64_t at = 0; at < strays; at += SL_LANES) {
+        const uint16_t *order = a->order + first + at;
+        int64_t length = a->lengths[(first + at) / SL_LANES];
+        if (length == LONG_ROW) {
+            multiply_compressed(call, first, order, sl_min(SL_LANES, strays - at), prefetches);
+            continue;
+        }
+        sl_real sums[SL_LANES];
+        sl_store_vector(sums, multiply_sorted(&next, length, x, last));
+        for (int lane = 0; lane < SL_LANES; lane++)
+            y[order[lane]] = sums[lane];
+    }
+}
+
+// The work is counted in entries and rows alike. Gives the first window with this much before it.
+static const window *window_after(csr_rows rows, const sliced *a, int64_t work) {
+    int64_t low = 0, high = *a->window_count;
     while (low < high) {
-        int64_t middle = (low + high) / 2;
-        if (rows.offsets[middle * SL_LANES] + middle * SL_LANES < work)
+        int64_t middle = (low + high) / 2, row = a->windows[middle].first_row;
+        if (rows.offsets[row] + row < work)
             low = middle + 1;
         else
             high = middle;
     }
-    return low;
+    return a->windows + low;
 }
 
 static void multiply(const sl_call *call, int64_t begin, int64_t end, bool past_cache) {
     assert(call->workspace);
     sliced a = sliced_of(call);
-    int64_t index = slice_after(csr_of(call), a.count, begin), stop = slice_after(csr_of(call), a.count, end);
-    while (index < stop) {
-        int64_t row = index * SL_LANES;
-        uint32_t strays = a.slices[index].strays;
-        if (strays == UINT32_MAX) {
-            while (index < stop && a.slices[index].strays == UINT32_MAX)
-                index++;
-            multiply_compressed(call, row, sl_min(index * SL_LANES, call->rows), past_cache);
-            continue;
-        }
-        sl_store_vector((sl_real *)call->data[Y] + row, multiply_diagonals(&a, index++, call->data[X]));
-        for (; strays; strays &= strays - 1)
-            multiply_compressed(call, row + __builtin_ctz(strays), row + __builtin_ctz(strays) + 1, false);
-    }
+    const window *stop = window_after(csr_of(call), &a, end);
+    for (const window *own = window_after(csr_of(call), &a, begin); own < stop; own++)
+        multiply_window(call, &a, own, past_cache);
+}
+
+static void prepare(sl_call *call) {
+    assert(call->workspace);
+    slice_matrix(call);
 }
 
 static size_t workspace(const sl_call *call) {
@@ -194,6 +137,5 @@ static void run(sl_call *call) {
                   multiply);
 }
 
-SL_VARIANT(.summary =
-               "vectors along diagonals where the rows have them, with the entries split among threads",
+SL_VARIANT(.summary = "rows side by side in vectors, along diagonals or sorted by length",
            .traits = SL_ALL_ROWS, .workspace = workspace, .run = run, .prepare = prepare);
