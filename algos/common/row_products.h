@@ -37,7 +37,7 @@ SPECIALISED void add_lanes(sl_vector *sums, int count, int rows_each) {
 }
 
 // Works on `height` rows. Those beyond `a.rows` repeat the last, and their results are dropped.
-SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y, int height) {
+SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y, int height, int64_t ahead) {
     const sl_real *rows[ROW_GROUP];
     sl_vector sums[ROW_GROUP];
     int64_t whole = a.columns - a.columns % SL_LANES;
@@ -46,17 +46,32 @@ SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y,
 #pragma GCC unroll 8
     for (int row = 0; row < height; row++) {
         rows[row] = a.first + sl_min(row, a.rows - 1) * a.pitch;
+        if (ahead)
+            __builtin_prefetch(rows[row] + whole + ahead, 0, 2);
         sums[row] = whole < a.columns ? load_lanes(rows[row] + whole, rest) * last_of_x : (sl_vector){0};
     }
     for (int64_t column = 0; column < whole; column += SL_LANES)
 #pragma GCC unroll 8
-        for (int row = 0; row < height; row++)
+        for (int row = 0; row < height; row++) {
+            if (ahead)
+                __builtin_prefetch(rows[row] + column + ahead, 0, 2);
             sums[row] += sl_load_vector(rows[row] + column) * sl_load_vector(x + column);
+        }
     add_lanes(sums, height, 1);
 #pragma GCC unroll 4
     for (int at = 0; at < height; at += SL_LANES)
         if (at < a.rows)
             store_lanes(y + at, sums[at], lanes_up_to(sl_min(a.rows - at, SL_LANES)));
+}
+
+// None within a core's own cache. Rows that share a page mislead the CPU's prefetchers, so a group of those
+// fetches a later group. Longer rows fetch their own next part, across the ends of pages.
+static inline int64_t prefetch_distance(matrix_part a) {
+    enum { PAGE = 4096 / sizeof(sl_real), CACHED = 1500000 / sizeof(sl_real) };
+    if (a.rows * a.columns < CACHED)
+        return 0;
+    int64_t group = ROW_GROUP * a.pitch;
+    return a.pitch > (int64_t)2 * PAGE ? PAGE / 4 : group * sl_divide_up(PAGE, group);
 }
 
 static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
@@ -70,14 +85,17 @@ static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
         add_lanes(sums, SL_LANES, 1);
         sl_store_vector(y, sums[0]);
     }
+    int64_t ahead = prefetch_distance(a);
+    for (; ahead && a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP)
+        multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, ahead);
     for (; a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP)
-        multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP);
+        multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, 0);
     if (a.rows > 4)
-        multiply_row_group(a, x, y, ROW_GROUP);
+        multiply_row_group(a, x, y, ROW_GROUP, 0);
     else if (a.rows > 1)
-        multiply_row_group(a, x, y, 4);
+        multiply_row_group(a, x, y, 4, 0);
     else if (a.rows == 1)
-        multiply_row_group(a, x, y, 1);
+        multiply_row_group(a, x, y, 1, 0);
 }
 
 // With a constant number of columns, the compiler gives each row a lane.
