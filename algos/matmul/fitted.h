@@ -5,6 +5,7 @@
 
 #include "../common/row_products.h"
 #include "dots.h"
+#include "flat.h"
 
 // A patch's constant shape. Its last vector may be `ragged`, which is to say part full.
 typedef struct {
@@ -17,8 +18,21 @@ SPECIALISED sl_vector load_of_patch(const sl_real *row, int64_t v, patch_shape s
                                                   : sl_load_vector(row + v * SL_LANES);
 }
 
-SPECIALISED void add_products(sl_vector (*sums)[VECTORS + 1], const sl_real *const *a, int64_t i,
-                              const sl_real *b, patch_shape shape, first_lanes last) {
+// Keeps the compiler from working out a pointer's steps, and from making more pointers of it.
+SPECIALISED const sl_real *unseen(const sl_real *pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
+// A column of a patch's rows of A. Two pointers and a pitch reach them all, where a pointer to each would
+// take too many registers.
+typedef struct {
+    const sl_real *upper, *lower;
+    int64_t pitch;
+} a_column;
+
+SPECIALISED void add_products(sl_vector (*sums)[VECTORS + 1], a_column *a, const sl_real *b,
+                              patch_shape shape, first_lanes last) {
     sl_vector of_b[VECTORS + 1];
 #pragma GCC unroll 4
     for (int v = 0; v < shape.vectors; v++)
@@ -27,35 +41,39 @@ SPECIALISED void add_products(sl_vector (*sums)[VECTORS + 1], const sl_real *con
     for (int row = 0; row < shape.height; row++)
 #pragma GCC unroll 4
         for (int v = 0; v < shape.vectors; v++)
-            sums[row][v] += a[row][i] * of_b[v];
+            sums[row][v] += (row < 4 ? a->upper : a->lower)[row % 4 * a->pitch] * of_b[v];
+    a->upper = unseen(a->upper + 1);
+    if (shape.height > 4)
+        a->lower = unseen(a->lower + 1);
 }
 
-// Rows beyond the edge repeat the last one; their results are dropped. A small patch would wait for each
-// multiply-add, so its spare registers take turns along K.
+// A small patch would wait for each multiply-add, so its spare registers take turns along K.
 SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes last) {
     product p = part.p;
-    int turns = shape.vectors == 1 ? (int)sl_min(ROWS / shape.height, 4) : 1;
-    const sl_real *a[ROWS];
+    int turns = (int)sl_max(
+        sl_min(sl_divide_up(8, (int64_t)shape.height * shape.vectors), sl_min(ROWS / shape.height, 4)), 1);
+    a_column a = {p.a, p.a + (shape.height > 4 ? 4 * part.a_pitch : 0), part.a_pitch};
     sl_vector sums[ROWS][VECTORS + 1];
 #pragma GCC unroll 8
-    for (int row = 0; row < shape.height * turns; row++) {
-        a[row] = p.a + sl_min(row, p.m - 1) * part.a_pitch;
+    for (int row = 0; row < shape.height * turns; row++)
 #pragma GCC unroll 4
         for (int v = 0; v < shape.vectors; v++)
             sums[row][v] = (sl_vector){0};
-    }
-    int64_t i = 0;
-    for (; turns > 1 && i + turns <= p.k; i += turns)
+    // Stores that miss the cache would hold up the next patch.
+    if (!shape.ragged && p.k >= 32)
+#pragma GCC unroll 8
+        for (int row = 0; row < shape.height; row++)
+            for (int at = LINE - 1; at < COLUMNS; at += LINE)
+                __builtin_prefetch(p.c + row * part.c_pitch + at, 1, 2);
+    const sl_real *end = p.a + p.k;
+    while (turns > 1 && end - a.upper >= turns)
 #pragma GCC unroll 4
-        for (int64_t turn = 0; turn < turns; turn++)
-            add_products(sums + turn * shape.height, a, i + turn, p.b + (i + turn) * part.b_pitch, shape,
-                         last);
-    for (; i < p.k; i++)
-        add_products(sums, a, i, p.b + i * part.b_pitch, shape, last);
+        for (int64_t turn = 0; turn < turns; turn++, p.b += part.b_pitch)
+            add_products(sums + turn * shape.height, &a, p.b, shape, last);
+    for (; a.upper != end; p.b += part.b_pitch)
+        add_products(sums, &a, p.b, shape, last);
 #pragma GCC unroll 8
     for (int row = 0; row < shape.height; row++, p.c += part.c_pitch) {
-        if (row >= p.m)
-            return;
 #pragma GCC unroll 4
         for (int64_t v = 0; v < shape.vectors; v++) {
             sl_vector sum = sums[row][v];
@@ -72,38 +90,61 @@ SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes
     }
 }
 
-// The patches of one band of rows.
-SPECIALISED void multiply_band(subproduct band, int height) {
-    for (; band.p.n > COLUMNS; band.p.n -= COLUMNS, band.p.b += band.b_panel, band.p.c += COLUMNS)
-        multiply_shaped(band, (patch_shape){height, VECTORS, false}, lanes_up_to(SL_LANES));
-    int64_t vectors = sl_divide_up(band.p.n, SL_LANES);
-    first_lanes last = lanes_up_to(band.p.n - (vectors - 1) * SL_LANES);
-    if (vectors == 1)
-        multiply_shaped(band, (patch_shape){height, 1, true}, last);
-    else if (vectors == 2 || VECTORS == 2)
-        multiply_shaped(band, (patch_shape){height, 2, true}, last);
-    else
-        multiply_shaped(band, (patch_shape){height, VECTORS, true}, last);
+SPECIALISED void multiply_downwards(subproduct part, patch_shape shape, first_lanes last, int64_t bands) {
+    for (; bands > 0; bands--, skip_rows(&part, shape.height))
+        multiply_shaped(part, shape, last);
 }
 
-static inline void skip_rows(subproduct *part, int64_t rows) {
-    part->p.m -= rows;
-    part->p.a += rows * part->a_pitch;
-    part->p.c += rows * part->c_pitch;
+// The patches of each band of rows, from left to right. Bands of a single patch go in one loop.
+SPECIALISED void multiply_shaped_bands(subproduct part, int height, int64_t bands) {
+    int64_t panels = (part.p.n - 1) / COLUMNS, columns = part.p.n - panels * COLUMNS;
+    int64_t vectors = sl_divide_up(columns, SL_LANES), step = panels ? 1 : bands;
+    first_lanes last = lanes_up_to(columns - (vectors - 1) * SL_LANES);
+    for (; bands > 0; bands -= step, skip_rows(&part, step * height)) {
+        subproduct band = part;
+        for (int64_t panel = 0; panel < panels; panel++, band.p.b += band.b_panel, band.p.c += COLUMNS)
+            multiply_shaped(band, (patch_shape){height, VECTORS, false}, last);
+        if (vectors == 1)
+            multiply_downwards(band, (patch_shape){height, 1, true}, last, step);
+        else if (vectors == 2 || VECTORS == 2)
+            multiply_downwards(band, (patch_shape){height, 2, true}, last, step);
+        else
+            multiply_downwards(band, (patch_shape){height, VECTORS, true}, last, step);
+    }
 }
 
-// These take their rows off `part`. In one function, their loops would run out of general registers.
+// One function for each height, as their loops together would run out of general registers.
+typedef void bands_function(const subproduct *part, int64_t bands);
+
+#define DEFINE_BANDS(height)                                                                                 \
+    static void multiply_bands_of_##height(const subproduct *part, int64_t bands) {                          \
+        if ((height) <= ROWS)                                                                                \
+            multiply_shaped_bands(*part, height, bands);                                                     \
+    }
+
+DEFINE_BANDS(1)
+DEFINE_BANDS(2)
+DEFINE_BANDS(3)
+DEFINE_BANDS(4)
+DEFINE_BANDS(5)
+DEFINE_BANDS(6)
+DEFINE_BANDS(7)
+DEFINE_BANDS(8)
+
+static void multiply_bands(subproduct *part, int64_t height, int64_t bands) {
+    static bands_function *const of_height[] = {multiply_bands_of_1, multiply_bands_of_2, multiply_bands_of_3,
+                                                multiply_bands_of_4, multiply_bands_of_5, multiply_bands_of_6,
+                                                multiply_bands_of_7, multiply_bands_of_8};
+    if (height > 0 && bands > 0)
+        of_height[height - 1](part, bands);
+    skip_rows(part, height * bands);
+}
+
+// Takes its rows off `part`.
 __attribute__((noinline)) static void multiply_rows_of_four_vectors(subproduct *part) {
     subproduct rest = *part;
     for (; rest.p.m >= 6; skip_rows(&rest, 6))
         multiply_shaped(rest, (patch_shape){6, VECTORS + 1, true}, lanes_up_to(rest.p.n - COLUMNS));
-    *part = rest;
-}
-
-__attribute__((noinline)) static void multiply_high_bands(subproduct *part) {
-    subproduct rest = *part;
-    for (; rest.p.m > 4; skip_rows(&rest, sl_min(ROWS, rest.p.m)))
-        multiply_band(rest, ROWS);
     *part = rest;
 }
 
@@ -112,17 +153,17 @@ static void multiply_by_patches(const subproduct *part) {
     // A patch of one vector is slow, so with 32 registers a row of four goes whole, in lower bands.
     if (VECTORS == 3 && rest.b_panel == COLUMNS && sl_divide_up(rest.p.n, SL_LANES) == 4)
         multiply_rows_of_four_vectors(&rest);
-    multiply_high_bands(&rest);
-    if (rest.p.m > 1)
-        multiply_band(rest, 4);
-    else if (rest.p.m == 1)
-        multiply_band(rest, 1);
+    // So is a low band, and the last two share their rows evenly.
+    multiply_bands(&rest, ROWS, rest.p.m / ROWS - (rest.p.m > ROWS && rest.p.m % ROWS));
+    if (rest.p.m > ROWS)
+        multiply_bands(&rest, rest.p.m / 2, 1);
+    multiply_bands(&rest, rest.p.m, 1);
 }
 
 // How to go through B: in blocks that stay in cache while all of A's rows pass.
 typedef struct {
     int64_t depth, width;
-    bool by_dots, packs;
+    bool packs;
 } b_blocks;
 
 // A block is `tile` deep and, in f32, as wide.
@@ -132,13 +173,12 @@ static int64_t block_elements(int64_t tile) {
 
 static b_blocks b_blocks_of(product p, int64_t tile) {
     enum { STREAMS = 16, FIRST_CACHE = 32768 / sizeof(sl_real) };
-    if (p.n <= DOT_COLUMNS && p.k >= 6 * p.n && p.m > p.n)
-        return (b_blocks){DOT_DEPTH, p.n, .by_dots = true};
-    if (p.k * p.n <= FIRST_CACHE)
-        return (b_blocks){p.k, p.n};
-    b_blocks blocks = {.packs = p.m > (int64_t)4 * ROWS && p.n > COLUMNS};
+    if (p.k * p.n <= FIRST_CACHE || p.n <= DOT_COLUMNS)
+        return (b_blocks){sl_min(p.k, DOT_DEPTH), p.n};
+    bool is_large = p.n > (int64_t)4 * COLUMNS && p.k * p.n > block_elements(tile);
+    b_blocks blocks = {.packs = p.m > (int64_t)(is_large ? 2 : 4) * ROWS && p.n > COLUMNS};
     // Long rows of B are streams of their own, and the prefetchers follow only so many.
-    bool streams = !blocks.packs && p.n > (int64_t)4 * COLUMNS && p.k * p.n > block_elements(tile);
+    bool streams = !blocks.packs && is_large;
     blocks.depth = sl_divide_up(p.k, sl_divide_up(p.k, streams ? sl_min(STREAMS, tile) : tile));
     int64_t panels = sl_divide_up(p.n, COLUMNS), most = block_elements(tile) / blocks.depth / COLUMNS;
     blocks.width = COLUMNS * sl_divide_up(panels, sl_divide_up(panels, most));
@@ -151,71 +191,56 @@ static int64_t room_for_block(product p, int64_t tile) {
     return b_blocks_of(p, tile).packs ? LINE * sl_divide_up(elements, LINE) : 0;
 }
 
-static void multiply_in_blocks(product p, int64_t pitch, int64_t tile, sl_real *packed) {
-    if (pitch == 1) {
-        multiply_matrix((matrix_part){p.a, p.m, p.k, p.k}, p.b, p.c);
+static subproduct columns_of(subproduct part, int64_t first, int64_t count) {
+    part.p.b += first, part.p.c += first, part.p.n = count;
+    return part;
+}
+
+static subproduct slab_of(subproduct part, int64_t start, int64_t depth) {
+    part.p.a += start, part.p.b += start * part.b_pitch, part.p.k = sl_min(depth, part.p.k - start);
+    part.adds = start > 0;
+    return part;
+}
+
+// Columns that would fill little of a last vector may go by dots.
+static void multiply_block(subproduct block, sl_real *packed) {
+    enum { ROWS_AHEAD = 4 };
+    int64_t odd = block.p.n % SL_LANES;
+    subproduct edge = columns_of(block, block.p.n - odd, odd);
+    if (odd && block.p.k <= DOT_DEPTH && suits_dots(&edge)) {
+        multiply_by_dots(&edge);
+        block.p.n -= odd;
+    }
+    if (packed) {
+        for (int64_t i = 0; i < block.p.k; i++) {
+            // The rows' pieces are too short for the CPU's prefetchers to find.
+            const sl_real *later = block.p.b + sl_min(i + ROWS_AHEAD, block.p.k - 1) * block.b_pitch;
+            for (int64_t at = 0; at < block.p.n; at += LINE)
+                __builtin_prefetch(later + at, 0, 2);
+            pack_b(block.p.b + i * block.b_pitch, block.p.n, block.p.k, packed + i * COLUMNS);
+        }
+        block.p.b = packed;
+        block.b_pitch = COLUMNS;
+        block.b_panel = block.p.k * COLUMNS;
+    }
+    if (block.p.n > 0)
+        multiply_by_patches(&block);
+}
+
+static void multiply_in_blocks(subproduct whole, int64_t tile, sl_real *room) {
+    product p = whole.p;
+    if (whole.b_pitch == 1) {
+        multiply_matrix((matrix_part){p.a, p.m, p.k, whole.a_pitch}, p.b, p.c);
         return;
     }
+    if (suits_flat(&whole))
+        skip_rows(&whole, multiply_flat(whole.p));
     b_blocks blocks = b_blocks_of(p, tile);
     for (int64_t column = 0; column < p.n; column += blocks.width)
-        for (int64_t start = 0; start < p.k; start += blocks.depth) {
-            int64_t width = sl_min(blocks.width, p.n - column), depth = sl_min(blocks.depth, p.k - start);
-            subproduct part = {{p.a + start, p.b + start * pitch + column, p.c + column, p.m, width, depth},
-                               p.k,
-                               pitch,
-                               pitch,
-                               COLUMNS,
-                               start > 0};
-            if (blocks.packs) {
-                for (int64_t i = 0; i < depth; i++)
-                    pack_b(part.p.b + i * pitch, width, depth, packed + i * COLUMNS);
-                part.p.b = packed;
-                part.b_pitch = COLUMNS;
-                part.b_panel = depth * COLUMNS;
-            }
-            (blocks.by_dots ? multiply_by_dots : multiply_by_patches)(&part);
-        }
-}
-
-// Where part `index` of `parts` begins, at a multiple of `unit`.
-static int64_t cut_at(int64_t length, int64_t unit, int64_t index, int64_t parts) {
-    return sl_min(unit * sl_share(sl_divide_up(length, unit), index, parts), length);
-}
-
-// Each thread takes a rectangle of C. Of the grids, the best has the least to multiply and to read in its
-// largest.
-static int threads_across(product p, int threads) {
-    int best = 1;
-    int64_t least = INT64_MAX;
-    for (int across = 1; across <= threads; across++) {
-        int64_t rows = cut_at(p.m, ROWS / 2, 1, threads / across), columns = cut_at(p.n, LINE, 1, across);
-        int64_t cost = (rows + ROWS) * (columns + LINE);
-        best = cost < least ? across : best;
-        least = sl_min(cost, least);
-    }
-    return best;
-}
-
-static void multiply_fitted(product p, int threads, int64_t tile, sl_real *workspace) {
-    if (threads == 1) {
-        multiply_in_blocks(p, p.n, tile, workspace);
-        return;
-    }
-    int across = threads_across(p, threads), down = threads / across;
-    int64_t room = room_for_block(p, tile);
-#pragma omp parallel for num_threads(threads) schedule(static)
-    for (int part = 0; part < across * down; part++) {
-        int64_t row = cut_at(p.m, ROWS / 2, part / across, down),
-                column = cut_at(p.n, LINE, part % across, across);
-        product own = {p.a + row * p.k,
-                       p.b + column,
-                       p.c + row * p.n + column,
-                       cut_at(p.m, ROWS / 2, part / across + 1, down) - row,
-                       cut_at(p.n, LINE, part % across + 1, across) - column,
-                       p.k};
-        if (own.m > 0 && own.n > 0)
-            multiply_in_blocks(own, p.n, tile, room ? workspace + part * room : NULL);
-    }
+        for (int64_t start = 0; start < p.k; start += blocks.depth)
+            multiply_block(
+                slab_of(columns_of(whole, column, sl_min(blocks.width, p.n - column)), start, blocks.depth),
+                blocks.packs ? room : NULL);
 }
 
 #endif

@@ -1,8 +1,8 @@
 // The layered method of Goto and van de Geijn. K is cut into slabs, and each slab of A and B is packed in the
 // order in which it is read. A block of B then stays in L2, a panel of A in L1, and a patch of C in
-// registers. Small and thin products go to fitted.h. The limit is arithmetic: two vector multiply-adds a
+// registers. Small and thin products go to shares.h. The limit is arithmetic: two vector multiply-adds a
 // cycle on each core.
-#include "fitted.h"
+#include "shares.h"
 
 enum { LARGE = 500 };
 
@@ -140,8 +140,9 @@ static bool packs_both(product p) {
 
 static size_t workspace(const sl_call *call) {
     product p = product_of(call);
+    int threads = threads_for(call);
     return packs_both(p) ? blocking_of(call).bytes
-                         : (size_t)(threads_for(call) * room_for_block(p, call->tile)) * sizeof(sl_real);
+                         : (size_t)(threads * room_for_share(p, threads, call->tile)) * sizeof(sl_real);
 }
 
 static void run(sl_call *call) {

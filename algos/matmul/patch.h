@@ -2,8 +2,8 @@
 #ifndef MATMUL_PATCH_H
 #define MATMUL_PATCH_H
 
+#include "../common/lanes.h"
 #include "matmul.h"
-#include "speedlab_vector.h"
 
 // A patch of C takes all the registers that a row of B and an element of A leave over: of 32, or of 16.
 #if SL_VECTOR_BYTES == 64
@@ -21,12 +21,20 @@ typedef struct {
     bool adds;       // to what C holds
 } subproduct;
 
+static inline void skip_rows(subproduct *part, int64_t rows) {
+    part->p.m -= rows;
+    part->p.a += rows * part->a_pitch;
+    part->p.c += rows * part->c_pitch;
+}
+
 // One row of B, dealt out to all the panels, so that it is read from end to end.
 static inline void pack_b(const sl_real *row, int64_t columns, int64_t depth, sl_real *to) {
     for (; columns >= COLUMNS; columns -= COLUMNS, row += COLUMNS, to += depth * COLUMNS)
         memcpy(to, row, COLUMNS * sizeof *to);
-    for (int column = 0; columns > 0 && column < COLUMNS; column++)
-        to[column] = column < columns ? row[column] : 0;
+    for (int64_t at = 0; columns > 0 && at < COLUMNS; at += SL_LANES) {
+        int64_t start = sl_min(at, columns);
+        sl_store_vector(to + at, load_lanes(row + start, lanes_up_to(sl_min(columns - start, SL_LANES))));
+    }
 }
 
 #endif

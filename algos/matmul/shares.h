@@ -1,0 +1,98 @@
+// How openmp/tuned divides a small or thin product among threads: each takes a rectangle of C or, where K is
+// much the longest side, a slab of K.
+#ifndef MATMUL_SHARES_H
+#define MATMUL_SHARES_H
+
+#include "fitted.h"
+
+// Where part `index` of `parts` begins, at a multiple of `unit`.
+static int64_t cut_at(int64_t length, int64_t unit, int64_t index, int64_t parts) {
+    return sl_min(unit * sl_share(sl_divide_up(length, unit), index, parts), length);
+}
+
+// Each thread takes a rectangle of C. Of the grids, the best has the least to multiply and to read in its
+// largest.
+static int threads_across(product p, int threads) {
+    int best = 1;
+    int64_t least = INT64_MAX;
+    for (int across = 1; across <= threads; across++) {
+        int64_t rows = cut_at(p.m, ROWS / 2, 1, threads / across), columns = cut_at(p.n, LINE, 1, across);
+        int64_t cost = (rows + ROWS) * (columns + LINE);
+        best = cost < least ? across : best;
+        least = sl_min(cost, least);
+    }
+    return best;
+}
+
+static bool shares_depth(product p, int threads) {
+    return threads > 1 && p.k >= threads * sl_max(sl_max(p.m, p.n), 4 * (int64_t)LINE);
+}
+
+// For each thread, in elements: a block of B, and then perhaps a C of its own.
+static int64_t room_for_share(product p, int threads, int64_t tile) {
+    return room_for_block(p, tile) + (shares_depth(p, threads) ? LINE * sl_divide_up(p.m * p.n, LINE) : 0);
+}
+
+static inline subproduct all_of(product p) {
+    return (subproduct){p, p.k, p.n, p.n, COLUMNS};
+}
+
+static void multiply_in_rectangles(product p, int threads, int64_t tile, sl_real *workspace) {
+    int across = threads_across(p, threads), down = threads / across;
+    int64_t room = room_for_share(p, threads, tile);
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (int part = 0; part < across * down; part++) {
+        int64_t row = cut_at(p.m, ROWS / 2, part / across, down),
+                column = cut_at(p.n, LINE, part % across, across);
+        subproduct own = columns_of(all_of(p), column, cut_at(p.n, LINE, part % across + 1, across) - column);
+        own.p.m = cut_at(p.m, ROWS / 2, part / across + 1, down);
+        skip_rows(&own, row);
+        if (own.p.m > 0 && own.p.n > 0)
+            multiply_in_blocks(own, tile, room ? workspace + part * room : NULL);
+    }
+}
+
+// Adds the other threads' results to elements `begin` to `end` of C.
+static void add_results(sl_real *restrict c, const sl_real *results, int64_t room, int threads, int64_t begin,
+                        int64_t end) {
+    for (int part = 1; part < threads; part++)
+        for (int64_t i = begin; i < end; i++)
+            c[i] += results[part * room + i];
+}
+
+static void multiply_in_slabs(product p, int threads, int64_t tile, sl_real *workspace) {
+    enum { ADDED_ALONE = 256 * LINE }; // takes about as long as a barrier
+    int64_t room = room_for_share(p, threads, tile), count = p.m * p.n;
+    sl_real *results = workspace + room_for_block(p, tile);
+    bool add_together = threads * count > ADDED_ALONE;
+#pragma omp parallel num_threads(threads)
+    {
+#pragma omp for schedule(static) nowait
+        for (int part = 0; part < threads; part++) {
+            int64_t start = cut_at(p.k, LINE, part, threads);
+            subproduct own = slab_of(all_of(p), start, cut_at(p.k, LINE, part + 1, threads) - start);
+            own.p.c = part ? results + part * room : p.c;
+            multiply_in_blocks(own, tile, workspace + part * room);
+        }
+        if (add_together) {
+#pragma omp barrier
+#pragma omp for schedule(static) nowait
+            for (int part = 0; part < threads; part++)
+                add_results(p.c, results, room, threads, cut_at(count, LINE, part, threads),
+                            cut_at(count, LINE, part + 1, threads));
+        }
+    }
+    if (!add_together)
+        add_results(p.c, results, room, threads, 0, count);
+}
+
+static void multiply_fitted(product p, int threads, int64_t tile, sl_real *workspace) {
+    if (threads == 1)
+        multiply_in_blocks(all_of(p), tile, workspace);
+    else if (shares_depth(p, threads))
+        multiply_in_slabs(p, threads, tile, workspace);
+    else
+        multiply_in_rectangles(p, threads, tile, workspace);
+}
+
+#endif
