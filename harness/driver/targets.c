@@ -1,6 +1,7 @@
 // From targets to plans.
 #include "driver/driver.h"
 
+#include "compile/sources.h"
 #include "launch/launch.h"
 #include "plan/revisions.h"
 #include "record/reserved.h"
