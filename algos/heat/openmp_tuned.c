@@ -4,101 +4,9 @@
 // - A vector's lanes lie far apart in a row, so the neighbours to the left and right are whole vectors.
 // The limit is arithmetic: a little over four vector operations a step, times the share that the halo adds.
 #include "loops.h"
-#include "speedlab_vector.h"
+#include "rims.h"
 
-#include <omp.h>
-
-// The rows that one sweep holds in registers, and the most vectors in a row for which a sweep fits in L1.
-enum { ROWS = SL_VECTOR_BYTES == 64 ? 8 : 4, LONGEST_ROW = 2688 / SL_VECTOR_BYTES };
-// Two halos take at most half of such a row, so that a tile's own part is as wide as the rim that it hands
-// on.
-enum { WIDEST_HALO = SL_LANES < 4 ? LONGEST_ROW * SL_LANES / 4 : LONGEST_ROW };
-
-typedef struct {
-    int64_t width, height, across, down, count; // of the image and of its tiles, which have one channel each
-    int channels, halo;
-    int64_t vectors, pitch, area; // vectors in a tile's row, between its rows, and in all of it
-} tiling;
-
-typedef struct {
-    int64_t left, top, width, height; // of its own part of the image
-    int channel;
-    sl_vector *rows; // the first row of its halo
-} tile;
-
-// In a thin image the halo would be most of the work. Laying out the tiles costs about seven plain steps.
-static bool suits_tiles(const sl_call *call) {
-    return call->width >= 4 * (int64_t)SL_LANES && call->rows >= 8 && heat_of(call)->steps >= 8;
-}
-
-static tiling cut_up(const sl_call *call) {
-    tiling plan = {call->width, call->rows, .channels = heat_of(call)->channels};
-    int64_t thickness = sl_min(plan.width, plan.height), steps = heat_of(call)->steps;
-    plan.halo = (int)sl_min(sl_min(call->tile, steps), sl_min(thickness / 8, WIDEST_HALO));
-    int64_t fewest_across = sl_divide_up(plan.width, LONGEST_ROW * SL_LANES - 2 * plan.halo);
-    int64_t most_down = sl_min(call->threads, plan.height / (4 * (int64_t)plan.halo));
-    int64_t most_across = sl_min(fewest_across + call->threads, plan.width / (4 * (int64_t)plan.halo));
-    // The cut that leaves the busiest thread the least to do.
-    double least = INFINITY;
-    for (int64_t across = fewest_across; across <= sl_max(most_across, fewest_across); across++)
-        for (int64_t down = 1; down <= most_down; down++) {
-            int64_t vectors =
-                sl_divide_up(sl_divide_up(plan.width, across) + 2 * (int64_t)plan.halo, SL_LANES);
-            int64_t rows = sl_divide_up(plan.height, down), count = across * down * plan.channels;
-            double work = (double)(sl_divide_up(count, call->threads) * (vectors + 2) *
-                                   (rows + 2 * (int64_t)plan.halo));
-            if (work >= least)
-                continue;
-            least = work;
-            plan.across = across, plan.down = down, plan.count = count, plan.vectors = vectors;
-            // One more for a row's neighbour on the right; and odd, so that rows fall into different sets.
-            plan.pitch = (vectors + 1) | 1;
-            plan.area = plan.pitch * (rows + 3 * (int64_t)plan.halo);
-        }
-    return plan;
-}
-
-// A pass moves the rows by the width of the halo: up, and the next one down again.
-static tile tile_at(const tiling *plan, sl_vector *storage, int64_t index, int64_t pass) {
-    int64_t column = index / plan->channels % plan->across, row = index / plan->channels / plan->across;
-    int64_t left = sl_share(plan->width, column, plan->across), top = sl_share(plan->height, row, plan->down);
-    return (tile){left,
-                  top,
-                  sl_share(plan->width, column + 1, plan->across) - left,
-                  sl_share(plan->height, row + 1, plan->down) - top,
-                  (int)(index % plan->channels),
-                  storage + index * plan->area + (pass % 2 ? 0 : plan->halo * plan->pitch)};
-}
-
-// Copies a rectangle, in the coordinates of the tile's own part, from the image or to it.
-static inline void copy(const tiling *plan, const tile *part, sl_real *image, bool inwards, int64_t left,
-                        int64_t top, int64_t right, int64_t bottom) {
-    int64_t in_image[LONGEST_ROW * SL_LANES], in_tile[LONGEST_ROW * SL_LANES], count = right - left;
-    for (int64_t i = 0; i < count; i++) {
-        int x = (int)(left + i) + plan->halo, vectors = (int)plan->vectors;
-        in_image[i] = heat_mirror(part->left + left + i, plan->width) * plan->channels + part->channel;
-        in_tile[i] = x % vectors * SL_LANES + x / vectors;
-    }
-    for (int64_t y = top; y < bottom; y++) {
-        sl_real *outer = image + heat_mirror(part->top + y, plan->height) * plan->width * plan->channels;
-        sl_real *inner = (sl_real *)(part->rows + (y + plan->halo) * plan->pitch);
-        for (int64_t i = 0; i < count; i++)
-            if (inwards)
-                inner[in_tile[i]] = outer[in_image[i]];
-            else
-                outer[in_image[i]] = inner[in_tile[i]];
-    }
-}
-
-// Inwards, the halo; outwards, the rim that other tiles have in theirs.
-static inline void copy_frame(const tiling *plan, const tile *part, sl_real *image, bool inwards) {
-    int64_t wide = plan->halo, out = inwards ? wide : 0, right = part->width + out,
-            bottom = part->height + out;
-    copy(plan, part, image, inwards, -out, -out, right, wide - out);
-    copy(plan, part, image, inwards, -out, wide - out, wide - out, bottom - wide);
-    copy(plan, part, image, inwards, right - wide, wide - out, right, bottom - wide);
-    copy(plan, part, image, inwards, -out, bottom - wide, right, bottom);
-}
+#include <assert.h>
 
 // One step for `count` rows: row y becomes the new row y + 1. A pixel's upper and left neighbours are the
 // right and lower ones of the pixel above and to its left, so each such pair is added once.
@@ -129,47 +37,61 @@ static inline __attribute__((always_inline)) void sweep(sl_vector *rows, int64_t
     }
 }
 
+// Takes the rows from `front` to `end` through the first step, and those behind them through the later ones.
 // Each step costs the tile a row at both ends. A negative pitch works from the bottom up.
-static void take_steps(sl_vector *rows, int64_t pitch, int64_t vectors, int64_t height, int64_t steps,
-                       sl_real rate) {
-    for (int64_t front = 0; front < height - 2; front += ROWS)
-        for (int64_t step = 0; step < steps; step++) {
-            int64_t y = sl_max(front - 2 * step, 0), end = sl_min(front + ROWS, height - 2) - 2 * step;
-            if (end - y == ROWS)
-                sweep(rows + y * pitch, pitch, vectors, ROWS, rate);
-            else
-                for (; y < end; y++)
-                    sweep(rows + y * pitch, pitch, vectors, 1, rate);
-        }
+__attribute__((noinline)) static void take_steps(sl_vector *rows, int64_t pitch, int64_t vectors,
+                                                 int64_t front, int64_t end, int64_t steps, sl_real rate) {
+    for (; steps > 0; steps--, front -= 2, end -= 2) {
+        int64_t y = sl_max(front, 0);
+        if (end - y == ROWS)
+            sweep(rows + y * pitch, pitch, vectors, ROWS, rate);
+        else
+            for (; y < end; y++)
+                sweep(rows + y * pitch, pitch, vectors, 1, rate);
+    }
 }
 
-static void advance(const sl_call *call, const tiling *plan, sl_vector *storage, int64_t index,
+typedef struct {
+    sl_vector *tiles;
+    rims handed_on[2];
+} storage;
+
+// A row gets its halo just before its first step, and hands on its rim just after its last, while it is in
+// L1.
+static void advance(const sl_call *call, const tiling *plan, const storage *room, int64_t index,
                     int64_t pass) {
-    int64_t left = heat_of(call)->steps - pass * plan->halo, steps = sl_min(left, plan->halo);
-    int64_t after = (left - 1) / plan->halo, halo = plan->halo;
-    tile part = tile_at(plan, storage, index, pass);
+    int64_t left = heat_of(call)->steps - pass * plan->halo, halo = plan->halo, steps = sl_min(left, halo);
+    tile part = tile_at(plan, room->tiles, index, pass);
     if (pass == 0) {
         // Lanes beyond the halo never reach the result, but stray bits there could be slow to compute with.
-        memset(storage + index * plan->area, 0, (size_t)plan->area * sizeof *storage);
-        copy(plan, &part, call->data[START], true, -halo, -halo, plan->vectors * SL_LANES - halo,
-             part.height + halo);
-    } else {
-        copy_frame(plan, &part, heat_target(call, after + 1), true);
+        memset(room->tiles + index * plan->area, 0, (size_t)plan->area * sizeof *room->tiles);
+        copy_tile(plan, &part, call->data[START], true);
     }
-    int64_t height = part.height + 2 * halo, pitch = pass % 2 ? -plan->pitch : plan->pitch;
-    take_steps(part.rows + (pass % 2 ? (height - 1) * plan->pitch : 0), pitch, plan->vectors, height, steps,
-               (sl_real)heat_of(call)->rate);
+    route in, out;
+    route_inwards(plan, &part, index, room->handed_on[pass % 2], &in);
+    route_outwards(plan, &part, index, room->handed_on[1 - pass % 2], &out);
+    bool upwards = pass % 2, is_last = left == steps;
+    int64_t height = part.height + 2 * halo, pitch = upwards ? -plan->pitch : plan->pitch;
+    sl_vector *rows = part.rows + (upwards ? (height - 1) * plan->pitch : 0);
+    for (int64_t front = 0, filled = 0, done = 0; front < height - 2; front += ROWS) {
+        int64_t end = sl_min(front + ROWS, height - 2);
+        for (; pass > 0 && filled < end + 2; filled++)
+            fill_halo(plan, &part, &in, (upwards ? height - 1 - filled : filled) - halo,
+                      rows + filled * pitch);
+        take_steps(rows, pitch, plan->vectors, front, end, steps, (sl_real)heat_of(call)->rate);
+        for (; !is_last && done < end + 2 - 2 * steps; done++)
+            hand_on_rim(plan, &part, &out, upwards ? part.height - 1 - done : done, rows + done * pitch);
+    }
     part.rows -= steps * pitch;
-    if (after > 0)
-        copy_frame(plan, &part, heat_target(call, after), false);
-    else
-        copy(plan, &part, call->data[RESULT], false, 0, 0, part.width, part.height);
+    if (is_last)
+        copy_tile(plan, &part, call->data[RESULT], false);
 }
 
-// A spare image for the rims, and then the tiles.
-static sl_vector *lay_out(const sl_call *call, const tiling *plan, sl_layout *layout) {
-    sl_place(layout, heat_values(call), sizeof(sl_real));
-    return sl_place(layout, plan->count * plan->area, sizeof(sl_vector));
+static storage lay_out(const tiling *plan, sl_layout *layout) {
+    storage room = {sl_place(layout, plan->count * plan->area, sizeof *room.tiles)};
+    for (int turn = 0; turn < 2; turn++)
+        room.handed_on[turn] = place_rims(plan, layout);
+    return room;
 }
 
 static size_t workspace(const sl_call *call) {
@@ -177,7 +99,7 @@ static size_t workspace(const sl_call *call) {
         return heat_spare_image(call);
     tiling plan = cut_up(call);
     sl_layout layout = {0};
-    lay_out(call, &plan, &layout);
+    lay_out(&plan, &layout);
     return layout.used;
 }
 
@@ -188,13 +110,14 @@ static void run(sl_call *call) {
         return;
     }
     tiling plan = cut_up(call);
-    sl_vector *storage = lay_out(call, &plan, &(sl_layout){call->workspace});
+    assert(call->workspace);
+    storage room = lay_out(&plan, &(sl_layout){call->workspace});
     int64_t passes = sl_divide_up(heat_of(call)->steps, plan.halo);
 #pragma omp parallel
     for (int64_t pass = 0; pass < passes; pass++) {
 #pragma omp for schedule(static)
         for (int64_t index = 0; index < plan.count; index++)
-            advance(call, &plan, storage, index, pass);
+            advance(call, &plan, &room, index, pass);
     }
 }
 
