@@ -85,18 +85,43 @@ static inline void store_lanes(sl_real *to, sl_vector value, first_lanes lanes) 
     FOR_REAL(__builtin_ia32_storeups512_mask, __builtin_ia32_storeupd512_mask)(to, value, lanes);
 }
 #elif defined(__AVX2__)
-typedef lane_numbers first_lanes;
+typedef struct {
+    lane_numbers mask;
+    int64_t count;
+} first_lanes;
 
 static inline first_lanes lanes_up_to(int64_t count) {
-    return (first_lanes){EACH_REAL(LANE_PLUS, 0)} < (lane_number)count;
+    return (first_lanes){(lane_numbers){EACH_REAL(LANE_PLUS, 0)} < (lane_number)count, count};
 }
 
 static inline sl_vector load_lanes(const sl_real *from, first_lanes lanes) {
-    return FOR_REAL(__builtin_ia32_maskloadps256, __builtin_ia32_maskloadpd256)((const void *)from, lanes);
+    return FOR_REAL(__builtin_ia32_maskloadps256, __builtin_ia32_maskloadpd256)((const void *)from,
+                                                                                lanes.mask);
 }
 
-static inline void store_lanes(sl_real *to, sl_vector value, first_lanes lanes) {
-    FOR_REAL(__builtin_ia32_maskstoreps256, __builtin_ia32_maskstorepd256)((void *)to, lanes, value);
+// In pieces, since a masked store takes AMD's cores over ten cycles.
+SPECIALISED void store_lanes(sl_real *to, sl_vector value, first_lanes lanes) {
+    typedef float half __attribute__((vector_size(16)));
+    union {
+        sl_vector whole;
+        half halves[2];
+    } parts = {value};
+    size_t bytes = (size_t)lanes.count * sizeof *to;
+    if (bytes == sizeof value) {
+        sl_store_vector(to, value);
+        return;
+    }
+    half rest = parts.halves[0];
+    if (bytes & 16) {
+        memcpy(to, &rest, 16);
+        rest = parts.halves[1];
+    }
+    if (bytes & 8) {
+        memcpy((char *)to + (bytes & 16), &rest, 8);
+        rest = SHUFFLE(rest, rest, 2, 3, 2, 3);
+    }
+    if (bytes & 4)
+        memcpy((char *)to + bytes - 4, &rest, 4);
 }
 #else
 typedef int64_t first_lanes;

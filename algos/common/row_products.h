@@ -10,6 +10,7 @@ enum { ROW_GROUP = 8 };
 typedef struct {
     const sl_real *first;
     int64_t rows, columns, pitch;
+    bool past_cache;
 } matrix_part;
 
 // The sums of neighbouring lanes: those of `a`, and then those of `b`.
@@ -50,13 +51,15 @@ SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y,
             __builtin_prefetch(rows[row] + whole + ahead, 0, 2);
         sums[row] = whole < a.columns ? load_lanes(rows[row] + whole, rest) * last_of_x : (sl_vector){0};
     }
-    for (int64_t column = 0; column < whole; column += SL_LANES)
+    for (int64_t column = 0; column < whole; column += SL_LANES) {
+        if (ahead && column * sizeof *x % 64 == 0)
 #pragma GCC unroll 8
-        for (int row = 0; row < height; row++) {
-            if (ahead)
+            for (int row = 0; row < height; row++)
                 __builtin_prefetch(rows[row] + column + ahead, 0, 2);
+#pragma GCC unroll 8
+        for (int row = 0; row < height; row++)
             sums[row] += sl_load_vector(rows[row] + column) * sl_load_vector(x + column);
-        }
+    }
     add_lanes(sums, height, 1);
 #pragma GCC unroll 4
     for (int at = 0; at < height; at += SL_LANES)
@@ -64,11 +67,29 @@ SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y,
             store_lanes(y + at, sums[at], lanes_up_to(sl_min(a.rows - at, SL_LANES)));
 }
 
-// None within a core's own cache. Rows that share a page mislead the CPU's prefetchers, so a group of those
-// fetches a later group. Longer rows fetch their own next part, across the ends of pages.
+// With one sum, each multiply-add would wait for the last.
+static inline sl_real dot_product(const sl_real *row, const sl_real *x, int64_t count) {
+    enum { TURNS = 4, STEP = TURNS * SL_LANES };
+    sl_vector sums[TURNS] = {0};
+    int64_t at = 0;
+    for (; at + STEP <= count; at += STEP)
+        for (int64_t turn = 0; turn < TURNS; turn++)
+            sums[turn] +=
+                sl_load_vector(row + at + turn * SL_LANES) * sl_load_vector(x + at + turn * SL_LANES);
+    for (; at < count; at += SL_LANES) {
+        first_lanes lanes = lanes_up_to(sl_min(count - at, SL_LANES));
+        sums[0] += load_lanes(row + at, lanes) * load_lanes(x + at, lanes);
+    }
+    sums[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    add_lanes(sums, 1, 1);
+    return sums[0][0];
+}
+
+// Rows that share a page mislead the CPU's prefetchers, so a group of those fetches a later group. Longer
+// rows fetch their own next part, across the ends of pages.
 static inline int64_t prefetch_distance(matrix_part a) {
-    enum { PAGE = 4096 / sizeof(sl_real), CACHED = 1500000 / sizeof(sl_real) };
-    if (a.rows * a.columns < CACHED)
+    enum { PAGE = 4096 / sizeof(sl_real) };
+    if (!a.past_cache)
         return 0;
     int64_t group = ROW_GROUP * a.pitch;
     return a.pitch > (int64_t)2 * PAGE ? PAGE / 4 : group * sl_divide_up(PAGE, group);
@@ -95,7 +116,7 @@ static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
     else if (a.rows > 1)
         multiply_row_group(a, x, y, 4, 0);
     else if (a.rows == 1)
-        multiply_row_group(a, x, y, 1, 0);
+        *y = dot_product(a.first, x, a.columns);
 }
 
 // With a constant number of columns, the compiler gives each row a lane.

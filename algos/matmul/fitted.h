@@ -7,6 +7,8 @@
 #include "dots.h"
 #include "flat.h"
 
+enum { WIDEST = 6 }; // the vectors in a patch of one row
+
 // A patch's constant shape. Its last vector may be `ragged`, which is to say part full.
 typedef struct {
     int height, vectors;
@@ -31,15 +33,15 @@ typedef struct {
     int64_t pitch;
 } a_column;
 
-SPECIALISED void add_products(sl_vector (*sums)[VECTORS + 1], a_column *a, const sl_real *b,
-                              patch_shape shape, first_lanes last) {
-    sl_vector of_b[VECTORS + 1];
-#pragma GCC unroll 4
+SPECIALISED void add_products(sl_vector (*sums)[WIDEST], a_column *a, const sl_real *b, patch_shape shape,
+                              first_lanes last) {
+    sl_vector of_b[WIDEST];
+#pragma GCC unroll 6
     for (int v = 0; v < shape.vectors; v++)
         of_b[v] = in_register(load_of_patch(b, v, shape, last));
 #pragma GCC unroll 8
     for (int row = 0; row < shape.height; row++)
-#pragma GCC unroll 4
+#pragma GCC unroll 6
         for (int v = 0; v < shape.vectors; v++)
             sums[row][v] += (row < 4 ? a->upper : a->lower)[row % 4 * a->pitch] * of_b[v];
     a->upper = unseen(a->upper + 1);
@@ -53,10 +55,10 @@ SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes
     int turns = (int)sl_max(
         sl_min(sl_divide_up(8, (int64_t)shape.height * shape.vectors), sl_min(ROWS / shape.height, 4)), 1);
     a_column a = {p.a, p.a + (shape.height > 4 ? 4 * part.a_pitch : 0), part.a_pitch};
-    sl_vector sums[ROWS][VECTORS + 1];
+    sl_vector sums[ROWS][WIDEST];
 #pragma GCC unroll 8
     for (int row = 0; row < shape.height * turns; row++)
-#pragma GCC unroll 4
+#pragma GCC unroll 6
         for (int v = 0; v < shape.vectors; v++)
             sums[row][v] = (sl_vector){0};
     // Stores that miss the cache would hold up the next patch.
@@ -74,7 +76,7 @@ SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes
         add_products(sums, &a, p.b, shape, last);
 #pragma GCC unroll 8
     for (int row = 0; row < shape.height; row++, p.c += part.c_pitch) {
-#pragma GCC unroll 4
+#pragma GCC unroll 6
         for (int64_t v = 0; v < shape.vectors; v++) {
             sl_vector sum = sums[row][v];
 #pragma GCC unroll 4
@@ -148,6 +150,22 @@ __attribute__((noinline)) static void multiply_rows_of_four_vectors(subproduct *
     *part = rest;
 }
 
+// A single row uses each element of B once. Where it fits one patch, B is read from end to end.
+static bool fits_wide_patch(product p) {
+    return p.m == 1 && p.n > (int64_t)3 * SL_LANES && p.n <= (int64_t)WIDEST * SL_LANES;
+}
+
+static void multiply_wide_patch(const subproduct *part) {
+    int64_t vectors = sl_divide_up(part->p.n, SL_LANES);
+    first_lanes last = lanes_up_to(part->p.n - (vectors - 1) * SL_LANES);
+    if (vectors == 4)
+        multiply_shaped(*part, (patch_shape){1, 4, true}, last);
+    else if (vectors == 5)
+        multiply_shaped(*part, (patch_shape){1, 5, true}, last);
+    else
+        multiply_shaped(*part, (patch_shape){1, WIDEST, true}, last);
+}
+
 static void multiply_by_patches(const subproduct *part) {
     subproduct rest = *part;
     // A patch of one vector is slow, so with 32 registers a row of four goes whole, in lower bands.
@@ -171,14 +189,14 @@ static int64_t block_elements(int64_t tile) {
     return tile * sl_divide_up(tile, VECTORS * SL_VECTOR_BYTES / 4) * COLUMNS;
 }
 
-static b_blocks b_blocks_of(product p, int64_t tile) {
+static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {
     enum { STREAMS = 16, FIRST_CACHE = 32768 / sizeof(sl_real) };
     if (p.k * p.n <= FIRST_CACHE || p.n <= DOT_COLUMNS)
         return (b_blocks){sl_min(p.k, DOT_DEPTH), p.n};
     bool is_large = p.n > (int64_t)4 * COLUMNS && p.k * p.n > block_elements(tile);
     b_blocks blocks = {.packs = p.m > (int64_t)(is_large ? 2 : 4) * ROWS && p.n > COLUMNS};
     // Long rows of B are streams of their own, and the prefetchers follow only so many.
-    bool streams = !blocks.packs && is_large;
+    bool streams = !blocks.packs && is_large && (past_cache || p.k > STREAMS + STREAMS / 2);
     blocks.depth = sl_divide_up(p.k, sl_divide_up(p.k, streams ? sl_min(STREAMS, tile) : tile));
     int64_t panels = sl_divide_up(p.n, COLUMNS), most = block_elements(tile) / blocks.depth / COLUMNS;
     blocks.width = COLUMNS * sl_divide_up(panels, sl_divide_up(panels, most));
@@ -188,23 +206,16 @@ static b_blocks b_blocks_of(product p, int64_t tile) {
 // For each thread, in elements.
 static int64_t room_for_block(product p, int64_t tile) {
     int64_t elements = sl_min(block_elements(tile), p.k * (p.n + COLUMNS));
-    return b_blocks_of(p, tile).packs ? LINE * sl_divide_up(elements, LINE) : 0;
-}
-
-static subproduct columns_of(subproduct part, int64_t first, int64_t count) {
-    part.p.b += first, part.p.c += first, part.p.n = count;
-    return part;
-}
-
-static subproduct slab_of(subproduct part, int64_t start, int64_t depth) {
-    part.p.a += start, part.p.b += start * part.b_pitch, part.p.k = sl_min(depth, part.p.k - start);
-    part.adds = start > 0;
-    return part;
+    return b_blocks_of(p, tile, false).packs ? LINE * sl_divide_up(elements, LINE) : 0;
 }
 
 // Columns that would fill little of a last vector may go by dots.
 static void multiply_block(subproduct block, sl_real *packed) {
     enum { ROWS_AHEAD = 4 };
+    if (fits_wide_patch(block.p)) {
+        multiply_wide_patch(&block);
+        return;
+    }
     int64_t odd = block.p.n % SL_LANES;
     subproduct edge = columns_of(block, block.p.n - odd, odd);
     if (odd && block.p.k <= DOT_DEPTH && suits_dots(&edge)) {
@@ -230,12 +241,12 @@ static void multiply_block(subproduct block, sl_real *packed) {
 static void multiply_in_blocks(subproduct whole, int64_t tile, sl_real *room) {
     product p = whole.p;
     if (whole.b_pitch == 1) {
-        multiply_matrix((matrix_part){p.a, p.m, p.k, whole.a_pitch}, p.b, p.c);
+        multiply_matrix((matrix_part){p.a, p.m, p.k, whole.a_pitch, whole.past_cache}, p.b, p.c);
         return;
     }
     if (suits_flat(&whole))
         skip_rows(&whole, multiply_flat(whole.p));
-    b_blocks blocks = b_blocks_of(p, tile);
+    b_blocks blocks = b_blocks_of(p, tile, whole.past_cache);
     for (int64_t column = 0; column < p.n; column += blocks.width)
         for (int64_t start = 0; start < p.k; start += blocks.depth)
             multiply_block(

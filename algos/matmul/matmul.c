@@ -160,7 +160,7 @@ SL_ALGORITHM(.summary = "Matrix product, C = A B",
              .size_help = "N for N x N, or MxNxK (A is M x K, and B is K x N)", .dimensions = 3,
              .sizes = "10,100,500",
              .awkward = "sizes=1,2,3,17,64,1x37x5,37x1x5,5x37x1,130x67x259,257,3x5x2063,37x2x601,9x7x77,"
-                        "503x509x41,203x3x4,23x19x301,2x3x40009,31x33x3001; sizes=70x131x300 "
+                        "503x509x41,203x3x4,1x67x9,23x19x301,2x3x40009,31x33x3001; sizes=70x131x300 "
                         "values=positive,scaled,scattered,opposed",
              .params = params, .single_pass = true, .declare = declare, .fill = fill, .reference = reference,
              .check = check, .prepared = "B", .needs_all_flops = true);

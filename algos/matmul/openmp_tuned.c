@@ -149,7 +149,7 @@ static void run(sl_call *call) {
     product p = product_of(call);
     int threads = threads_for(call);
     if (!packs_both(p)) {
-        multiply_fitted(p, threads, call->tile, call->workspace);
+        multiply_fitted(call, threads);
         return;
     }
     blocking plan = blocking_of(call);

@@ -19,12 +19,24 @@ typedef struct {
     int64_t a_pitch, b_pitch, c_pitch;
     int64_t b_panel; // from one panel of B, of COLUMNS columns, to the next
     bool adds;       // to what C holds
+    bool past_cache; // the whole product is
 } subproduct;
 
 static inline void skip_rows(subproduct *part, int64_t rows) {
     part->p.m -= rows;
     part->p.a += rows * part->a_pitch;
     part->p.c += rows * part->c_pitch;
+}
+
+static inline subproduct columns_of(subproduct part, int64_t first, int64_t count) {
+    part.p.b += first, part.p.c += first, part.p.n = count;
+    return part;
+}
+
+static inline subproduct slab_of(subproduct part, int64_t start, int64_t depth) {
+    part.p.a += start, part.p.b += start * part.b_pitch, part.p.k = sl_min(depth, part.p.k - start);
+    part.adds = start > 0;
+    return part;
 }
 
 // One row of B, dealt out to all the panels, so that it is read from end to end.

@@ -33,18 +33,15 @@ static int64_t room_for_share(product p, int threads, int64_t tile) {
     return room_for_block(p, tile) + (shares_depth(p, threads) ? LINE * sl_divide_up(p.m * p.n, LINE) : 0);
 }
 
-static inline subproduct all_of(product p) {
-    return (subproduct){p, p.k, p.n, p.n, COLUMNS};
-}
-
-static void multiply_in_rectangles(product p, int threads, int64_t tile, sl_real *workspace) {
+static void multiply_in_rectangles(subproduct whole, int threads, int64_t tile, sl_real *workspace) {
+    product p = whole.p;
     int across = threads_across(p, threads), down = threads / across;
     int64_t room = room_for_share(p, threads, tile);
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (int part = 0; part < across * down; part++) {
         int64_t row = cut_at(p.m, ROWS / 2, part / across, down),
                 column = cut_at(p.n, LINE, part % across, across);
-        subproduct own = columns_of(all_of(p), column, cut_at(p.n, LINE, part % across + 1, across) - column);
+        subproduct own = columns_of(whole, column, cut_at(p.n, LINE, part % across + 1, across) - column);
         own.p.m = cut_at(p.m, ROWS / 2, part / across + 1, down);
         skip_rows(&own, row);
         if (own.p.m > 0 && own.p.n > 0)
@@ -60,7 +57,8 @@ static void add_results(sl_real *restrict c, const sl_real *results, int64_t roo
             c[i] += results[part * room + i];
 }
 
-static void multiply_in_slabs(product p, int threads, int64_t tile, sl_real *workspace) {
+static void multiply_in_slabs(subproduct whole, int threads, int64_t tile, sl_real *workspace) {
+    product p = whole.p;
     enum { ADDED_ALONE = 256 * LINE }; // takes about as long as a barrier
     int64_t room = room_for_share(p, threads, tile), count = p.m * p.n;
     sl_real *results = workspace + room_for_block(p, tile);
@@ -70,7 +68,7 @@ static void multiply_in_slabs(product p, int threads, int64_t tile, sl_real *wor
 #pragma omp for schedule(static) nowait
         for (int part = 0; part < threads; part++) {
             int64_t start = cut_at(p.k, LINE, part, threads);
-            subproduct own = slab_of(all_of(p), start, cut_at(p.k, LINE, part + 1, threads) - start);
+            subproduct own = slab_of(whole, start, cut_at(p.k, LINE, part + 1, threads) - start);
             own.p.c = part ? results + part * room : p.c;
             multiply_in_blocks(own, tile, workspace + part * room);
         }
@@ -86,13 +84,16 @@ static void multiply_in_slabs(product p, int threads, int64_t tile, sl_real *wor
         add_results(p.c, results, room, threads, 0, count);
 }
 
-static void multiply_fitted(product p, int threads, int64_t tile, sl_real *workspace) {
+static void multiply_fitted(const sl_call *call, int threads) {
+    product p = product_of(call);
+    subproduct whole = {p,   p.k,     p.n,
+                        p.n, COLUMNS, .past_cache = sl_outgrows_cache(call, call->problem->bytes)};
     if (threads == 1)
-        multiply_in_blocks(all_of(p), tile, workspace);
+        multiply_in_blocks(whole, call->tile, call->workspace);
     else if (shares_depth(p, threads))
-        multiply_in_slabs(p, threads, tile, workspace);
+        multiply_in_slabs(whole, threads, call->tile, call->workspace);
     else
-        multiply_in_rectangles(p, threads, tile, workspace);
+        multiply_in_rectangles(whole, threads, call->tile, call->workspace);
 }
 
 #endif

@@ -6,9 +6,8 @@
 enum { RUN_BYTES = 2000000, LINE = 64 / sizeof(sl_real) };
 
 static void multiply(const sl_call *call, int64_t begin, int64_t end, bool past_cache) {
-    (void)past_cache;
     matrix_part a = {(const sl_real *)call->data[A] + begin * call->width, end - begin, call->width,
-                     call->width};
+                     call->width, past_cache};
     multiply_matrix(a, call->data[X], (sl_real *)call->data[Y] + begin);
 }
 
@@ -31,11 +30,12 @@ static void multiply_by_columns(const sl_call *call) {
     const sl_real *a = call->data[A], *x = call->data[X];
     sl_real *y = call->data[Y], *sums = call->workspace;
     int64_t lines = sl_divide_up(call->width, LINE), pitch = pitch_of_sums(call);
+    bool past_cache = sl_outgrows_cache(call, bytes_of(call));
 #pragma omp parallel for schedule(static)
     for (int part = 0; part < call->threads; part++) {
         int64_t begin = LINE * sl_share(lines, part, call->threads);
         int64_t end = sl_min(LINE * sl_share(lines, part + 1, call->threads), call->width);
-        multiply_rows((matrix_part){a + begin, call->rows, end - begin, call->width}, x + begin,
+        multiply_rows((matrix_part){a + begin, call->rows, end - begin, call->width, past_cache}, x + begin,
                       part ? sums + part * pitch : y);
     }
     for (int part = 1; part < call->threads; part++)
