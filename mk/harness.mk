@@ -6,7 +6,7 @@ objects_of = $(patsubst %,$(OBJ)/%.o,$(1))
 RPATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/speedlab'
 
 DECLARATIONS := $(wildcard harness/backends/*/declaration.c)
-SHARED_SOURCES := $(call sources_in,base system stats model) $(DECLARATIONS)
+SHARED_SOURCES := $(call sources_in,base system stats model profile) $(DECLARATIONS)
 CORE := $(LIB)/libspeedlab.so
 OPTIONAL_SOURCES := $(foreach s,$(call sources_in,formats),$(if $(call stated_needs,$(s)),$(s)))
 CORE_SOURCES := $(filter-out harness/worker/main.c $(OPTIONAL_SOURCES),$(SHARED_SOURCES) $(call sources_in,problem modules job worker python formats))
@@ -16,7 +16,7 @@ $(eval $(call library,$(CORE),$(CORE_SOURCES),$(OBJ),cjson,$(HARNESS_INCLUDES),,
 # shares. What has such state, they reach through sl_services (job/job.h).
 HOST_SOURCES := $(call sources_in,backends/host)
 $(foreach s,$(HOST_SOURCES),$(eval $(call object,$(s),$(OBJ)/$(s).o,,$(HARNESS_INCLUDES))))
-HELPER_SOURCES := $(filter-out harness/system/clock.c,$(call sources_in,base system stats model)) $(HOST_SOURCES) \
+HELPER_SOURCES := $(filter-out harness/system/clock.c,$(call sources_in,base system stats model profile)) $(HOST_SOURCES) \
                   $(addprefix harness/,problem/problem.c problem/buffers.c problem/host_memory.c modules/library.c job/job.c job/hooks.c)
 $(OBJ)/helpers.a: $(call objects_of,$(HELPER_SOURCES))
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -34,7 +34,7 @@ $(OBJ)/exports.ld: $(wildcard harness/api/*.h) mk/harness.mk
 $(CORE): $(OBJ)/exports.ld
 
 # The driver measures nothing, so it links no CUDA, MPI or OpenMP.
-DRIVER_SOURCES := $(call sources_in,expression keys spec published description record results import import/* topology launch revisions compile programs plan run tune tune/* report report/* driver)
+DRIVER_SOURCES := $(call sources_in,expression keys spec published description record diagnosis results import import/* topology launch revisions compile programs plan run tune tune/* report report/* driver)
 CLI_SOURCES := $(call sources_in,cli)
 DRIVER_OBJECTS := $(call objects_of,$(DRIVER_SOURCES) $(SHARED_SOURCES))
 $(foreach s,$(DRIVER_SOURCES) $(CLI_SOURCES) harness/worker/main.c harness/launcher/main.c harness/binder/main.c,$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson hwloc zlib pcre2 muparser,$(HARNESS_INCLUDES))))
@@ -81,5 +81,7 @@ endef
 BACKENDS := $(DECLARATIONS:harness/backends/%/declaration.c=%)
 $(foreach b,$(BACKENDS),$(eval $(call optional_library,$(b),$(filter-out $(DECLARATIONS),$(call sources_in,backends/$(b) backends/$(b)/*)),$(call backend_needs,$(b)))))
 $(foreach s,$(OPTIONAL_SOURCES),$(eval $(call optional_library,$(basename $(notdir $(s))),$(s) $(wildcard $(basename $(s))/*.c),$(call stated_needs,$(s)))))
+
+include mk/tracers.mk
 
 STALE := $(filter-out $(HARNESS),$(wildcard $(LIB)/*.so $(LIB)/missing/*))

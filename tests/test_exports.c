@@ -7,11 +7,13 @@
 
 // By these the worker's program and libraries find each other.
 static const char *const ENTRY_POINTS =
-    "sl_serve,sl_serve_python,sl_this_backend,sl_on_each_rank,sl_magick_codec";
+    "sl_serve,sl_serve_python,sl_this_backend,sl_on_each_rank,sl_magick_codec,sl_trace_openmp,sl_trace_cuda,"
+    "InitializeInjection";
 
-// To time them, two back ends stand in for functions of their API.
+// To time them, two back ends and a tracer stand in for functions of their API.
 static bool stands_in(const char *library, const char *name) {
     return (sl_same(library, "libspeedlab-opencl.so") && sl_starts_with(name, "cl")) ||
+           (sl_same(library, "libspeedlab-trace-openmp.so") && sl_starts_with(name, "GOMP_")) ||
            (sl_same(library, "libspeedlab-mpi.so") && sl_starts_with_any(name, "MPI_,PMPI_"));
 }
 

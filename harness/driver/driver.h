@@ -13,6 +13,7 @@ typedef struct {
     sl_strings set;           // assignments
     const char *out, *part, *look;
     bool check, quick, resume, dry_run, no_report, no_chart_files, page_only;
+    bool profile;  // after the times, in a pass of its own
     bool commands; // the targets are commands, which make one spec
     bool in_parts; // the plans are for batch jobs, and divided as their specs say
     bool nested;   // the first plan's folder is `out` itself, and the others' lie within it

@@ -25,8 +25,10 @@ const char *sl_folder_for(sl_pool *pool, const sl_plan *plan, const sl_run_optio
     const char *out = options->out;
     if (out && alone)
         return out;
+    const char *ending = plan->untimed ? "-check" : "";
+    ending = plan->profiled ? "-profile" : ending;
     return sl_pool_format(pool, "%s/%s%s", sl_or(out, "reports"), sl_folder_name(pool, plan->spec.name),
-                          plan->untimed && !out ? "-check" : "");
+                          out ? "" : ending);
 }
 
 // Finds a folder that cannot be written or resumed, or that two specs want, before anything is measured.
@@ -132,6 +134,7 @@ static bool run_plan(execution *self, sl_plan *plan, const char *folder, sl_erro
     bool well = true;
     while (well && (!sl_session_is_done(session) || sl_session_prolong_steps(session, plan)))
         well = sl_session_round(session, error);
+    well = well && (!plan->profiled || sl_session_profile(session, error));
     sl_error later;
     const sl_results *results = sl_session_results(pool, session);
     bool saved = sl_session_finish(session, results, &later);
@@ -174,6 +177,8 @@ static bool join_results(sl_strings folders, const char *root, sl_error *error) 
 bool sl_execute(sl_plans plans, const sl_run_options *options, sl_error *error) {
     SL_LOCAL_POOL(pool);
     SL_FOR_VALUE (plan, plans) {
+        if ((plan->profiled = options->profile))
+            sl_choose_columns(plan, false);
         if (!sl_report_check(plan, error))
             return sl_error_within(error, "%s", plan->spec.name);
         if (!plan->untimed)

@@ -1,13 +1,15 @@
 // What a back end provides: timers, memory, and facts about its device.
 //
 // harness/backends/NAME/ becomes libspeedlab-NAME.so, which defines `sl_this_backend`. The worker that plans
-// calls `probe` and `plan`; the one that measures calls the rest. Only `plan`, `begin`, `sample` and `end`
-// are required.
+// calls `probe` and `plan`; the one that measures calls the rest. Only `plan`, `begin`, `sample`, `end`
+// and `profile` are required.
 #ifndef SL_JOB_BACKEND_H
 #define SL_JOB_BACKEND_H
 
 #include "job/job.h"
 #include "model/sample.h"
+
+typedef void sl_sampler(sl_job *job, sl_sample *sample);
 
 typedef struct {
     bool on_device;
@@ -30,6 +32,8 @@ typedef struct {
     // The mean power while the work, of about this many seconds, is repeated; or NaN.
     double (*watts)(sl_job *job, double seconds);
     void (*end)(sl_job *job);
+    // Takes the next of a profile's samples, through `take`, and adds what it finds to job->profiling.
+    void (*profile)(sl_job *job, sl_sampler *take, sl_sample *sample);
 } sl_backend;
 
 sl_backend sl_this_backend(void);

@@ -30,6 +30,15 @@ typedef struct sl_services {
 
 sl_services sl_services_with(double (*now)(void));
 
+// A profile, while its samples are taken: first some for the timeline, and then the passes for the counters.
+typedef struct {
+    bool counts;
+    int pass;          // for the counters, from 0
+    bool wants_pass;   // the back end sets this, if its counters need another
+    sl_event_log *log; // NULL if none could be made
+    sl_profile found;
+} sl_profiling;
+
 struct sl_job {
     const sl_services *services;
     const sl_request *request;
@@ -55,6 +64,8 @@ struct sl_job {
     // A single call in which all the work must be done by `run`. The hooks get no inputs but the prepared
     // ones, what they write to the outputs is lost, and so is the case if the outputs change after `run`.
     bool watched;
+    sl_profiling *profiling; // NULL unless the sample is a profile's
+    sl_event_log *log;       // NULL unless it is traced
 
     // The results. A variant may report them from several threads, under the lock.
     pthread_mutex_t lock;

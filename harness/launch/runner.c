@@ -90,7 +90,8 @@ bool sl_runner_run(sl_runner *runner, const sl_plan *plan, sl_request request, s
         return true;
     }
     if (plan->programs) {
-        *round = plan->programs->run_round(plan->programs, c, request.round);
+        *round =
+            plan->programs->run_round(plan->programs, c, request.profile ? SL_PROFILE_PASS : request.round);
         sl_pool_free(&runner->pool);
         sl_pool_keep(&runner->pool, round->log);
         return !sl_interrupted(error);

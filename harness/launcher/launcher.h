@@ -8,12 +8,16 @@
 #ifndef SL_LAUNCHER_LAUNCHER_H
 #define SL_LAUNCHER_LAUNCHER_H
 
+#include <sys/resource.h>
+
 typedef struct {
     int cause;  // errno, if the program could not be started
     int status; // as waitpid gives it
     int strays; // processes that outlived it, and were killed
     double seconds, user_seconds, system_seconds, max_rss_bytes;
     double waited_seconds, turns; // within `seconds`: its main thread waiting for a core, and getting one
+    double start;                 // on the monotonic clock
+    struct rusage usage;
 } sl_launch;
 
 #endif

@@ -132,6 +132,8 @@ static sl_launch run_once(const char *input, char **words, volatile start *share
     launch.user_seconds = seconds_in(usage.ru_utime);
     launch.system_seconds = seconds_in(usage.ru_stime);
     launch.max_rss_bytes = 1024.0 * (double)usage.ru_maxrss;
+    launch.start = shared->start;
+    launch.usage = usage;
     launch.strays = end_strays();
     return launch;
 }

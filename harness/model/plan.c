@@ -72,14 +72,14 @@ static const sl_schema IMPORTED = SL_STRUCT_SCHEMA(
 #define ROW(...) SL_MEMBER(sl_plan, __VA_ARGS__)
 const sl_schema sl_plan_schema = SL_STRUCT_SCHEMA(
     sl_plan, ROW(format, &sl_as_count), ROW(created, &sl_as_text), ROW(untimed, &sl_as_flag, SL_ALWAYS),
-    ROW(compared, &sl_as_flag), SL_MEMBER_AS("speedlab", sl_plan, build, &sl_build_schema, SL_ALWAYS),
-    ROW(machine, &sl_machine_schema), ROW(warnings, &sl_as_text, SL_ARRAY | SL_ALWAYS),
-    ROW(hosts, &sl_hosts_schema), ROW(algorithm, &sl_algorithm_schema, SL_REQUIRED),
-    ROW(spec, &sl_experiment_schema, SL_REQUIRED), ROW(cases, &sl_case_schema, SL_ARRAY | SL_REQUIRED),
-    ROW(backends, &sl_probe_schema, SL_KEYED), ROW(variants, &sl_as_text, SL_ARRAY),
-    ROW(ceilings, &sl_ceilings_schema, SL_KEYED | SL_ALWAYS), ROW(first_cases, &sl_as_count),
-    ROW(part, &sl_as_text), ROW(parts, &sl_as_text, SL_ARRAY), ROW(only, &sl_as_text, SL_ARRAY),
-    ROW(source_flags, &sl_as_values), ROW(build_sources, &sl_as_values),
+    ROW(compared, &sl_as_flag), ROW(profiled, &sl_as_flag),
+    SL_MEMBER_AS("speedlab", sl_plan, build, &sl_build_schema, SL_ALWAYS), ROW(machine, &sl_machine_schema),
+    ROW(warnings, &sl_as_text, SL_ARRAY | SL_ALWAYS), ROW(hosts, &sl_hosts_schema),
+    ROW(algorithm, &sl_algorithm_schema, SL_REQUIRED), ROW(spec, &sl_experiment_schema, SL_REQUIRED),
+    ROW(cases, &sl_case_schema, SL_ARRAY | SL_REQUIRED), ROW(backends, &sl_probe_schema, SL_KEYED),
+    ROW(variants, &sl_as_text, SL_ARRAY), ROW(ceilings, &sl_ceilings_schema, SL_KEYED | SL_ALWAYS),
+    ROW(first_cases, &sl_as_count), ROW(part, &sl_as_text), ROW(parts, &sl_as_text, SL_ARRAY),
+    ROW(only, &sl_as_text, SL_ARRAY), ROW(source_flags, &sl_as_values), ROW(build_sources, &sl_as_values),
     ROW(toolchains, &TOOLCHAIN, SL_KEYED), ROW(git, &sl_work_tree_schema),
     ROW(revisions, &sl_revision_schema, SL_ARRAY), ROW(columns, &sl_column_schema, SL_ARRAY),
     ROW(users_columns, &sl_column_schema, SL_ARRAY), ROW(imported, &IMPORTED, SL_ARRAY));

@@ -39,6 +39,8 @@ typedef struct {
 } sl_toolchain_info;
 typedef SL_LIST(sl_toolchain_info) sl_toolchain_infos;
 
+enum { SL_PROFILE_PASS = -2 }; // stands for the number of a round
+
 // What runs the cases of a spec that has a `command`, in place of workers. The round is in the plan's pool.
 typedef struct sl_programs {
     sl_round (*run_round)(struct sl_programs *self, const sl_case *c, int number);
@@ -51,6 +53,7 @@ typedef struct {
     int format;
     const char *created;
     bool untimed, compared; // is a --check; is one side of a comparison
+    bool profiled;          // each case that is ok gets a profile
     sl_build build;
     sl_machine machine;
     sl_hosts hosts;

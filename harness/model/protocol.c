@@ -28,8 +28,9 @@ const sl_schema sl_request_schema = SL_STRUCT_SCHEMA(
     sl_request, ROW(op, &OPERATION), ROW(algorithm, &sl_as_text), ROW(modules, &sl_module_schema, SL_ARRAY),
     SL_MEMBER_AS("", sl_request, subject, &sl_case_schema), ROW(ranks_on_first_host, &sl_as_count),
     ROW(round, &sl_as_count), ROW(untimed, &sl_as_flag), ROW(once, &sl_as_flag), ROW(lenient, &sl_as_flag),
-    ROW(trace, &sl_as_flag), ROW(scratch, &sl_as_text), ROW(pictures, &sl_as_text), ROW(output, &sl_as_text),
-    ROW(wanted, &WANTED), ROW(threads, &sl_as_count), ROW(device, &sl_as_text), ROW(memory, &MEMORY));
+    ROW(trace, &sl_as_flag), ROW(profile, &sl_as_flag), ROW(counters, &sl_as_flag), ROW(scratch, &sl_as_text),
+    ROW(pictures, &sl_as_text), ROW(output, &sl_as_text), ROW(wanted, &WANTED), ROW(threads, &sl_as_count),
+    ROW(device, &sl_as_text), ROW(memory, &MEMORY));
 
 const sl_schema sl_names_schema = SL_STRUCT_SCHEMA(sl_name_list, {"", 0, &sl_as_text, SL_ARRAY});
 const sl_schema sl_contents_schema = SL_STRUCT_SCHEMA(

@@ -16,6 +16,9 @@
 // The exit status of a worker that cannot go on, and whose last line on standard error says why.
 enum { SL_WORKER_GAVE_CAUSE = 86 };
 
+// Is set for the workers of a profile, which must load a tracer before anything else.
+#define SL_PROFILING_VARIABLE "SPEEDLAB_PROFILING"
+
 // Beats come no oftener than this, so that the driver sleeps while short calls are timed.
 #define SL_BEAT_SECONDS 0.1
 
@@ -54,6 +57,8 @@ typedef struct {
     bool untimed, once;   // only the answer matters: two checked calls, or else one
     bool lenient;         // the inputs never change, and no call is watched
     bool trace;           // send the variant's curve
+    bool profile;         // make the calls of a profile, in place of timed ones
+    bool counters;        // and take the GPU's counters among them
     const char *scratch;  // a folder for costly reference answers
     const char *pictures; // the start of a path for the algorithm's pictures
     const char *output;   // a file to save the result in

@@ -97,4 +97,4 @@ const sl_schema sl_round_schema = SL_STRUCT_SCHEMA(
     ROW(facts, &sl_as_values), ROW(hosts, &sl_as_values), ROW(warnings, &sl_as_text, SL_ARRAY),
     ROW(trace, &NUMBERS, SL_ARRAY), ROW(pictures, &PICTURE, SL_ARRAY),
     SL_MEMBER_AS("case", sl_round, case_id, &sl_as_text),
-    SL_MEMBER_AS("round", sl_round, number, &sl_as_count));
+    SL_MEMBER_AS("round", sl_round, number, &sl_as_count), ROW(profile, &sl_as_profile));

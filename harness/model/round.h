@@ -5,6 +5,7 @@
 #include "base/schema.h"
 #include "base/strings.h"
 #include "base/value.h"
+#include "model/profile.h"
 
 typedef enum { SL_OK, SL_WRONG, SL_FAILED, SL_TIMED_OUT, SL_SKIPPED } sl_status;
 const char *sl_status_name(sl_status status);
@@ -41,6 +42,7 @@ typedef struct {
     sl_strings warnings;
     SL_LIST(sl_numbers) trace; // pairs of an iteration and a value
     SL_LIST(sl_picture_file) pictures;
+    const sl_profile *profile; // makes it no round of times, but what a profile's own pass gave
 } sl_round;
 
 extern const sl_schema sl_round_schema;

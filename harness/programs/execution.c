@@ -78,6 +78,12 @@ sl_launcher *sl_launcher_new(sl_pool *pool, sl_invocation invocation) {
     return sl_pool_own(pool, self, release);
 }
 
+sl_launcher *sl_launcher_with(sl_pool *pool, const sl_launcher *like, sl_strings more_env) {
+    sl_invocation invocation = like->invocation;
+    invocation.env = sl_strings_union(pool, invocation.env, more_env);
+    return sl_launcher_new(pool, invocation);
+}
+
 static const char *input_path(sl_launcher *self) {
     const char *text = self->invocation.input;
     if (!text)
@@ -112,6 +118,10 @@ static bool start(sl_launcher *self, sl_error *error) {
     close(out[1]);
     close(err[1]);
     return started;
+}
+
+pid_t sl_launcher_process(sl_launcher *self) {
+    return self->process.id || start(self, &(sl_error){0}) ? self->process.id : -1;
 }
 
 // Returns whether anything came.

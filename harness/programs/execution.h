@@ -26,6 +26,9 @@ typedef struct {
 // It lasts as long as the pool, and leaves no process behind.
 typedef struct sl_launcher sl_launcher;
 sl_launcher *sl_launcher_new(sl_pool *pool, sl_invocation invocation);
+sl_launcher *sl_launcher_with(sl_pool *pool, const sl_launcher *like, sl_strings more_env);
+// The number of the process that starts each run; -1 if it cannot be started.
+pid_t sl_launcher_process(sl_launcher *self);
 // An interrupt ends the run as a failure.
 sl_execution sl_launcher_run(sl_launcher *self);
 

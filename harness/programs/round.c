@@ -108,7 +108,10 @@ sl_round sl_program_round(sl_programs *programs, const sl_case *c, int number) {
     SL_LOCAL_POOL(pool);
     sl_trial trial;
     sl_round round = sl_round_of(SL_OK, NULL);
-    if (sl_trial_begin(&trial, pool, state, c) && sl_trial_expect(&trial) &&
+    bool begun = sl_trial_begin(&trial, pool, state, c);
+    if (begun && number == SL_PROFILE_PASS && (round.profile = sl_trial_profile(&trial)))
+        return round;
+    if (begun && number != SL_PROFILE_PASS && sl_trial_expect(&trial) &&
         take_samples(&trial, &round, (int)sl_max(number, 1)))
         return round;
     round = sl_round_of(trial.status, sl_pool_copy(state->plan->pool, trial.reason));

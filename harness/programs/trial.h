@@ -100,6 +100,10 @@ void sl_drop_generated_sources(const sl_program_state *state); // after a build:
 bool sl_trial_expect(sl_trial *trial);
 bool sl_trial_check(sl_trial *trial); // the last run
 
+// ---- profile.c ----
+
+const sl_profile *sl_trial_profile(sl_trial *trial); // in the plan's pool; NULL if the round has ended
+
 // ---- round.c ----
 
 sl_round sl_program_round(sl_programs *programs, const sl_case *c, int number);

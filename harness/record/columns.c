@@ -171,6 +171,8 @@ void sl_choose_columns(sl_plan *plan, bool only_reserved) {
     SL_FOR_EACH (column, sl_declared_columns())
         if (!only_reserved && !sl_is_reserved_column(column->name))
             add_ours(plan, SL_STRINGS(column->name));
+    SL_FOR_EACH (column, plan->profiled ? sl_profile_columns() : (sl_columns){0})
+        *SL_ADD(plan->pool, &plan->columns) = *column;
     SL_FOR_EACH (column, gained)
         *SL_ADD(plan->pool, &plan->columns) = *column;
 

@@ -170,6 +170,7 @@ sl_run *sl_resumed_run(const sl_run *stored, const sl_plan *plan, sl_error *erro
         return NULL;
     }
     joined->created = was->created;
+    joined->profiled |= was->profiled;
     if (SL_ANY(result, stored->results, sl_result_is_ok(result)))
         joined->build_sources = was->build_sources; // without what a build has written since
     joined->hosts = uses_ranks(plan) ? plan->hosts : was->hosts;
@@ -190,6 +191,7 @@ sl_run *sl_resumed_run(const sl_run *stored, const sl_plan *plan, sl_error *erro
     for (size_t i = 0; i < stored->results.count; i++) {
         run->results.at[i].rounds = stored->results.at[i].rounds;
         run->results.at[i].faults = stored->results.at[i].faults;
+        run->results.at[i].profile = stored->results.at[i].profile;
     }
     return run;
 }

@@ -26,9 +26,19 @@ const sl_round *sl_result_fault(const sl_result *result, sl_status status) {
     return found;
 }
 
+sl_round sl_profile_line(const sl_result *result, const sl_profile *profile) {
+    return (sl_round){result->subject->id, .number = 1, .planned = -1, .profile = profile};
+}
+
 void sl_result_add(sl_pool *pool, sl_result *result, sl_round round) {
-    if (!sl_result_is_ok(result) || round.number <= sl_result_rounds_done(result))
+    if (round.profile) {
+        result->profile = round.profile;
+        return;
+    }
+    if (!sl_result_is_ok(result) || round.number <= sl_result_rounds_done(result)) {
         result->rounds.count = 0;
+        result->profile = NULL;
+    }
     const sl_round *wrong = sl_result_fault(result, SL_WRONG);
     if (wrong && round.status == SL_OK) {
         const char *reason = sl_pool_format(pool,

@@ -9,8 +9,9 @@
 
 typedef struct {
     sl_case *subject;
-    SL_LIST(sl_round) rounds; // of its latest attempt
-    SL_LIST(sl_round) faults; // the rounds of all its attempts that were wrong or failed
+    SL_LIST(sl_round) rounds;  // of its latest attempt
+    SL_LIST(sl_round) faults;  // the rounds of all its attempts that were wrong or failed
+    const sl_profile *profile; // of its latest attempt, or NULL
 } sl_result;
 
 typedef struct {
@@ -25,6 +26,8 @@ sl_result *sl_run_find(const sl_run *run, const char *id);
 // A round that does not follow one that was ok begins a new attempt at the case. One that is ok gets the
 // value "suspect" if the case has been wrong: a record holds one build, so the same code gave both answers.
 void sl_result_add(sl_pool *pool, sl_result *result, sl_round round);
+// What stands for a profile in cases.jsonl, and gives the result that profile if it is added.
+sl_round sl_profile_line(const sl_result *result, const sl_profile *profile);
 // The latest round with this status among `faults` that read the input files as they now are; or NULL.
 const sl_round *sl_result_fault(const sl_result *result, sl_status status);
 

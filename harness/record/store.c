@@ -146,6 +146,9 @@ static void print_rounds(FILE *file, const sl_result *result) {
             print_round(file, fault);
     SL_FOR_EACH (round, result->rounds)
         print_round(file, round);
+    sl_round profile = sl_profile_line(result, result->profile);
+    if (result->profile)
+        print_round(file, &profile);
 }
 
 bool sl_run_save(const sl_run *run, sl_error *error) {

@@ -18,10 +18,12 @@ struct sl_report {
     sl_charts described;             // the user's among them
     const char *fault;               // why the first of the user's tables and charts that is missing is
     bool is_suite;                   // it has only those
+    sl_strings diagnoses;            // of the cases that have profiles
     sl_strings notices;              // on what could not be drawn
     const sl_comparison *comparison; // or NULL, for a report on runs
     bool has_page;                   // it has been written
     bool page_only;                  // and nothing beside it
+    bool has_trace;                  // trace.json has been written
 };
 
 // page.c

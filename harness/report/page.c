@@ -55,6 +55,14 @@ static void put_opening(sl_document *page, const sl_report *report) {
     sl_html_list(file, "summary", report->summary);
 }
 
+static void put_diagnoses(sl_document *page, const sl_report *report) {
+    if (report->diagnoses.count)
+        sl_add_section(page, "diagnosis", "Diagnosis");
+    sl_html_list(page->body.file, "summary", report->diagnoses);
+    if (report->has_trace)
+        fputs("<p>The timelines, for Perfetto: <a href=trace.json>trace.json</a>.</p>\n", page->body.file);
+}
+
 static void put_tables(sl_document *page, const sl_report *report) {
     sl_add_section(page, "tables", "Tables");
     SL_FOR_VALUE (table, report->tables) {
@@ -129,6 +137,7 @@ bool sl_write_page(sl_report *report, const char *folder, sl_error *error) {
     sl_document page;
     sl_open_document(&page);
     put_opening(&page, report);
+    put_diagnoses(&page, report);
     put_tables(&page, report);
     put_charts(&page, report->charts);
     put_pictures(&page, report);

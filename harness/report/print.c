@@ -81,7 +81,7 @@ static table_list tables_to_print(const sl_report *report, bool published_only, 
     SL_FOR_VALUE (table, report->tables) {
         if (published_only || !table->printed || is_papers(report, table) || table == report->scoreboard)
             continue;
-        if (tables.count < MOST_TABLES || !report->has_page)
+        if (tables.count < MOST_TABLES || !report->has_page || report->has_trace)
             *SL_ADD(pool, &tables) = table;
         else
             sl_strings_add(pool, left_out, table->title);
@@ -108,9 +108,11 @@ void sl_report_print(const sl_report *report, bool briefly) {
         else
             sl_print_table(table, &self.printed);
     fputs(published_only ? "" : "\n", stdout);
-    SL_FOR_STRING (sentence, published_only ? (sl_strings){0} : report->summary)
+    SL_FOR_STRING (sentence, published_only || report->diagnoses.count ? (sl_strings){0} : report->summary)
         if (!sl_strings_have(self.printed, sentence))
             sl_print_wrapped(pool, "", sentence);
+    SL_FOR_STRING (diagnosis, report->diagnoses)
+        sl_print_wrapped(pool, "- ", diagnosis);
     if (left_out.count)
         sl_print_wrapped(pool, "",
                          sl_pool_format(pool, "Further tables are on the page: %s.",
@@ -133,5 +135,7 @@ void sl_report_print_paths(const sl_report *report, const char *folder, bool bri
     printf(briefly || report->page_only ? "\n" : "Tables: %s/tables/ (.md, .tex)\n", folder);
     if (!briefly && SL_ANY(chart, report->charts.all, (*chart)->svg && (*chart)->endings.count))
         printf("Charts: %s/charts/ (.svg, .png, .pdf)\n", folder);
+    if (!briefly && report->has_trace)
+        printf("Trace:  %s/trace.json (for ui.perfetto.dev)\n", folder);
     printf("Page:   %s/index.html\n", folder);
 }

@@ -45,6 +45,23 @@ bool sl_write_joined_csv(sl_results_list runs, const char *folder, sl_error *err
     return true;
 }
 
+// In a terminal, their tables take the place of the usual ones, and the diagnoses that of the summary.
+static void add_profiles(sl_report *report) {
+    const sl_view *view = report->view;
+    sl_rows rows = sl_profiled_rows(view);
+    if (!rows.count)
+        return;
+    SL_FOR_VALUE (table, report->tables)
+        table->printed = table->printed && sl_same(table->name, sl_our_column(view->timer)->field);
+    sl_add_profile_tables(view, &report->tables);
+    SL_FOR_VALUE (row, rows) {
+        const char *text = sl_profile_cell(row, "diagnosis").text;
+        if (text)
+            sl_add_text(view->pool, &report->diagnoses, "%s: %s", sl_profiled_label(row), text);
+        sl_strings_merge(view->pool, &report->notices, sl_profile_of(row)->notices);
+    }
+}
+
 sl_report *sl_report_new(sl_pool *pool, sl_results_list runs, const sl_experiment *spec, sl_error *error) {
     sl_descriptions descriptions = {0};
     const sl_view *view =
@@ -66,6 +83,7 @@ sl_report *sl_report_new(sl_pool *pool, sl_results_list runs, const sl_experimen
     for (size_t i = first;
          view->history.tracks.count && view->plan->revisions.count > 2 && i < report->tables.count; i++)
         report->tables.at[i]->printed = false;
+    add_profiles(report);
     typeset(report);
     sl_add_described(report, runs, descriptions);
     return report;
@@ -110,6 +128,7 @@ sl_report *sl_report_on_comparison(sl_pool *pool, const sl_comparison *compariso
 
 static sl_charts charts_of_runs(const sl_view *view, sl_tables tables) {
     sl_charts made = {view};
+    sl_add_timeline_charts(view, &made);
     sl_add_published_chart(view, &made);
     sl_add_history_charts(view, &made);
     sl_add_scaling_charts(view, &made);
@@ -135,6 +154,8 @@ static void make_charts(sl_report *report) {
         sl_add_comparison_chart(view, report->comparison, &made);
     else if (view->baseline && !lone && !report->is_suite)
         made = charts_of_runs(view, report->tables);
+    else if (!report->is_suite)
+        sl_add_timeline_charts(view, &made);
     SL_FOR_VALUE (chart, report->described.all)
         *SL_ADD(view->pool, &report->charts.all) = chart;
     SL_FOR_VALUE (chart, made.all) {
@@ -203,5 +224,9 @@ bool sl_report_write(sl_report *report, const char *folder, sl_report_files file
         SL_FOR_STRING (ending, SL_CHART_ENDINGS)
             if (sl_exists(sl_pool_format(pool, "%s/charts/%s.%s", folder, chart->name, ending)))
                 sl_strings_add(pool, &chart->endings, ending);
-    return sl_write_page(report, folder, error);
+    report->has_trace = !report->page_only && !report->comparison && !report->is_suite &&
+                        sl_profiled_rows(report->view).count;
+    return (!report->has_trace ||
+            sl_folder_put_text(folder, "trace.json", sl_trace_events(report->view), error)) &&
+           sl_write_page(report, folder, error);
 }

@@ -1,6 +1,8 @@
 // Works out the derived columns: the status, rates, energy, and where a case really ran.
 #include "results/derived.h"
 
+#include "diagnosis/diagnosis.h"
+
 // By the field, since a column of ours may have given its name to a user's.
 static void set(sl_row *row, const char *field, sl_value value) {
     if (!value.type)
@@ -47,6 +49,23 @@ static void derive_place(sl_pool *pool, sl_row *row) {
     set(row, "host_names", sl_text_value(names.count ? sl_strings_join(pool, names, " ", " ") : NULL));
 }
 
+static void derive_from_profile(sl_pool *pool, sl_row *row) {
+    const sl_profile *profile = row->result->profile;
+    SL_FOR_EACH (figure, sl_profile_figures(pool, profile))
+        set(row, figure->name, figure->value);
+    bool is_program = !sl_has_algorithm(row->plan);
+    sl_timing timing = {sl_as_number(sl_row_cell(row, sl_our_column(is_program ? "total_s" : "compute_s"))),
+                        sl_case_cores(row->subject),
+                        sl_cores_at_hand(row->plan, row->subject),
+                        sl_row_cell(row, sl_our_column("limit")).text,
+                        sl_as_number(sl_row_cell(row, sl_our_column("peak_share"))),
+                        sl_median_of_rounds(row, "waited"),
+                        is_program};
+    sl_diagnosis diagnosis = sl_diagnose(pool, profile, timing);
+    set(row, "cause", sl_text_value(diagnosis.cause));
+    set(row, "diagnosis", sl_text_value(diagnosis.text));
+}
+
 void sl_derive_cells(sl_pool *pool, sl_row *row) {
     set(row, "experiment", sl_text_value(row->plan->spec.name));
     set(row, "status", sl_text_value(sl_status_name(row->status)));
@@ -58,5 +77,7 @@ void sl_derive_cells(sl_pool *pool, sl_row *row) {
         if (sl_has_algorithm(row->plan))
             derive_rates(row);
         set(row, "suspect", sl_text_value(sl_why_suspect(pool, row)));
+        if (row->result->profile)
+            derive_from_profile(pool, row);
     }
 }

@@ -305,6 +305,16 @@ void sl_session_double_rounds(sl_session *session, const sl_result *result) {
     measure->iterations *= measure->iterations == SL_AUTOMATIC ? 1 : 2;
 }
 
+bool sl_session_profile(sl_session *session, sl_error *error) {
+    SL_LOCAL_POOL(pool);
+    sl_results_to_profile results = {0};
+    SL_FOR_EACH (each, session->tasks)
+        if (sl_result_is_ok(each->result) && !each->result->profile && !each->result->subject->plan.skip)
+            *SL_ADD(pool, &results) = each->result;
+    return holds_folder(session, error) &&
+           sl_profile_results(results, session->run, session->journal, session->scratch, error);
+}
+
 const sl_results *sl_session_results(sl_pool *pool, const sl_session *session) {
     return sl_results_of(pool, session->run);
 }

@@ -19,11 +19,19 @@ void sl_session_double_rounds(sl_session *session, const sl_result *result);
 // steps.c: for a session that is done. Returns whether some revisions are to have more rounds.
 bool sl_session_prolong_steps(sl_session *session, const sl_plan *plan);
 
+// For a session that is done: profiles the cases that are ok, unless they have been.
+bool sl_session_profile(sl_session *session, sl_error *error);
+
 const sl_results *sl_session_results(sl_pool *pool, const sl_session *session); // so far
 // Writes those results' warnings into the record, and the CSV files. Also for a run that was cut short.
 bool sl_session_finish(sl_session *session, const sl_results *results, sl_error *error);
 // Unlocks the folder. The session's memory belongs to the plan's pool. Takes NULL.
 void sl_session_close(sl_session *session);
+
+// profile.c: gives each of these results its profile, and appends that to the journal.
+typedef SL_LIST(sl_result *) sl_results_to_profile;
+bool sl_profile_results(sl_results_to_profile results, const sl_run *run, int journal, const char *scratch,
+                        sl_error *error);
 
 // ceilings.c: adds to a plan the limits that its cases can use, and gives each case the name of its own.
 void sl_measure_ceilings(sl_plan *plan);

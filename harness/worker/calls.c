@@ -57,7 +57,10 @@ bool sl_make_call(sl_measurement *self, int how) {
     sl_watch watch = sl_watch_begin(job->timed && !self->backend->on_device && !job->cold_cache);
     fesetenv(&self->arithmetic);
     double start = job->services->now();
-    self->backend->sample(job, &self->last);
+    if (job->profiling)
+        self->backend->profile(job, self->backend->sample, &self->last);
+    else
+        self->backend->sample(job, &self->last);
     self->last_wall_seconds = job->services->now() - start;
     fegetenv(&self->arithmetic);
     fesetenv(FE_DFL_ENV);

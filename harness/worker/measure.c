@@ -102,7 +102,9 @@ static void take_calls(sl_measurement *self) {
     sl_job *job = &self->job;
     job->timed = !job->request->untimed;
     job->call.first = true;
-    if (!job->timed) {
+    if (job->request->profile) {
+        sl_take_profile(self);
+    } else if (!job->timed) {
         // Canaries would hide a stray read from a memory checker, so the first of two calls has none.
         if ((job->request->once || sl_make_call(self, SL_CHECKED)) &&
             sl_make_call(self, SL_CHECKED | SL_GUARDED))
@@ -152,6 +154,7 @@ sl_round sl_measure_round(const sl_worker_context *worker, sl_pool *pool, const 
     sl_round *round = &self.job.round;
     if (round->status != SL_OK) {
         round->samples.count = round->outcomes.count = round->trace.count = round->pictures.count = 0;
+        round->profile = NULL;
         SL_RECORD(&self.job, "first_s", NAN);
         sl_problem_forget();
     }

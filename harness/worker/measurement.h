@@ -49,4 +49,8 @@ bool sl_confirm_samples(sl_measurement *self);
 // The number that decides which inputs are drawn and which calls are checked in this round.
 uint64_t sl_round_salt(const sl_measurement *self);
 
+// ---- profile.c ----
+
+void sl_take_profile(sl_measurement *self);
+
 #endif

@@ -1,5 +1,6 @@
 // The worker's loop, and the one place where its requests and replies are JSON.
 #include "base/memory.h"
+#include "modules/loading.h"
 #include "system/files.h"
 #include "system/host.h"
 #include "worker/worker.h"
@@ -111,6 +112,8 @@ int sl_serve_with(sl_services services, const char *backend_name, bool measures)
     sl_worker_context self = {services, .beat = sl_send_beat};
     sl_backend *backend = &self.backend;
     sl_error *unavailable = &self.unavailable;
+    if (measures && getenv(SL_PROFILING_VARIABLE)) // without it, a timeline lacks only OpenMP's regions
+        sl_library_symbol("trace-openmp", "sl_trace_openmp", RTLD_GLOBAL, &(sl_error){0});
     // Global, because Open MPI's plug-ins look for its symbols there.
     bool loaded = backend_name ? sl_load_backend(backend_name, RTLD_GLOBAL, backend, unavailable)
                                : sl_failure(unavailable, "the worker has no back end");

@@ -20,8 +20,8 @@ bench-shapes:
 	@$(MAKE) $(IN_PARALLEL) all
 	@$(SHAPES)
 
-# Those of speedlab's own methods; docs/measuring.md has their figures. Two need a GPU.
-BENCHMARKS := bench-programs bench-clock bench-gpu-clock bench-compare bench-bisect bench-tune bench-scale
+# Those of speedlab's own methods; docs/measuring.md has their figures. Three need a GPU.
+BENCHMARKS := bench-programs bench-clock bench-gpu-clock bench-gpu-counters bench-compare bench-bisect bench-tune bench-scale
 .PHONY: $(BENCHMARKS)
 $(BENCHMARKS): bench-%: programs $(TEST_MODULES)
 	@BUILD=$(BUILD) bench/$*.sh $(ARGS)

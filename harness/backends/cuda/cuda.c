@@ -102,5 +102,6 @@ sl_backend sl_this_backend(void) {
         .sample = sl_cuda_sample,
         .watts = watts,
         .end = end,
+        .profile = sl_cuda_profile,
     };
 }

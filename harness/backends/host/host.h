@@ -13,6 +13,13 @@ void sl_host_sample(sl_job *job, sl_sample *sample);
 double sl_host_watts(sl_job *job, double seconds);
 void sl_host_end(sl_job *job);
 
+// ---- profile.c: a back end's `profile`, with the CPU's counters or with none ----
+
+void sl_host_profile(sl_job *job, sl_sampler *take, sl_sample *sample);
+void sl_profile_without_counters(sl_job *job, sl_sampler *take, sl_sample *sample);
+// Sets the profile's timeline and kernels from what the threads do in this sample, and what else `take` logs.
+void sl_trace_sample(sl_job *job, sl_sampler *take, sl_sample *sample);
+
 // ---- placement.c ----
 
 const char *sl_cpus_of_threads(const sl_job *job); // where each is now: "0 2 4"

@@ -19,10 +19,19 @@ bool sl_offload_fits(const sl_job *job, sl_offload_limits device, double *host_b
                       sl_show_bytes(largest).text, sl_show_bytes(device.largest_buffer).text);
 }
 
+static void log_copy(const sl_call *call, double start, sl_event_kind kind, size_t bytes) {
+    if (call->job->log && bytes)
+        sl_log_event(call->job->log,
+                     (sl_event){kind, .start = start, .end = sl_log_now(), .bytes = (double)bytes},
+                     sl_event_kind_name(kind));
+}
+
 static void upload(const sl_offload *device, const sl_call *call, int index) {
     size_t bytes = sl_buffer_bytes(&call->problem->buffers[index]);
+    double start = sl_log_start(call->job->log);
     if (bytes)
         device->upload(call, call->data[index], call->job->call.data[index], bytes);
+    log_copy(call, start, SL_UPLOAD_EVENT, bytes);
 }
 
 // Those that `prepare` may read, or the others. Returns the seconds.
@@ -72,8 +81,11 @@ static void round_trip(const sl_offload *device, sl_call *call, sl_sample *sampl
     double computed = sl_now();
     for (int i = 0; i < SL_MAX_BUFFERS && !sl_failed(call); i++) {
         const sl_buffer *buffer = &call->problem->buffers[i];
-        if (sl_buffer_is_written(buffer) && sl_buffer_bytes(buffer))
-            device->download(call, call->job->call.data[i], call->data[i], sl_buffer_bytes(buffer));
+        size_t bytes = sl_buffer_is_written(buffer) ? sl_buffer_bytes(buffer) : 0;
+        double began = sl_log_start(call->job->log);
+        if (bytes)
+            device->download(call, call->job->call.data[i], call->data[i], bytes);
+        log_copy(call, began, SL_DOWNLOAD_EVENT, bytes);
     }
     sample->of[SL_DOWNLOAD] = sl_now() - computed;
     sample->of[SL_TOTAL] =

@@ -1,6 +1,7 @@
 // The mpi-cuda back end: MPI's ranks, each with the CUDA back end on a GPU of its host. Ranks take the GPUs
 // in turn, and share them if there are too few. Data pass through host memory, so any MPI will do.
 #include "api/speedlab_cuda.h"
+#include "backends/host/host.h"
 #include "backends/mpi/ranks.h"
 
 #include <dlfcn.h>
@@ -55,10 +56,15 @@ static void sample_rank(sl_job *job, sl_sample *sample) {
     cuda.sample(job, sample);
 }
 
+// Ranks that share a GPU cannot share its counters.
+static void profile_rank(sl_job *job, sl_sampler *take, sl_sample *sample) {
+    (job->profiling->counts ? sl_profile_without_counters : cuda.profile)(job, take, sample);
+}
+
 sl_backend sl_this_backend(void) {
     // The CUDA back end's entry point has the same name as this one, so it is looked up in its own library.
     sl_backend (*describe_cuda)(void) = dlsym(dlopen("libspeedlab-cuda.so", RTLD_NOW), "sl_this_backend");
     cuda = describe_cuda();
     return sl_on_each_rank((sl_backend){true, cuda.probe, plan_rank, open_rank, .begin = begin_rank,
-                                        .sample = sample_rank, .end = end_rank});
+                                        .sample = sample_rank, .end = end_rank, .profile = profile_rank});
 }

@@ -9,6 +9,7 @@
 double sl_communication_seconds;
 
 static void (*variants_run)(sl_call *call);
+static sl_event_log *events;
 static _Thread_local bool counting; // in `run`, and not within another MPI call
 
 static void run_and_count(sl_call *call) {
@@ -18,6 +19,7 @@ static void run_and_count(sl_call *call) {
 }
 
 void sl_sample_with_communication(void (*sample)(sl_job *, sl_sample *), sl_job *job, sl_sample *times) {
+    events = job->log;
     variants_run = job->variant.run;
     job->variant.run = run_and_count;
     sample(job, times);
@@ -30,10 +32,11 @@ static double enter_mpi(void) {
     return start;
 }
 
-static void leave_mpi(double start) {
+static void leave_mpi(double start, const char *name) {
     if (isnan(start))
         return;
     sl_communication_seconds += sl_now() - start;
+    sl_log_since(events, start, SL_MESSAGE_EVENT, name);
     counting = true;
 }
 
@@ -42,7 +45,7 @@ static void leave_mpi(double start) {
     int PMPI_##name(SL_PARAMETERS_OF(__VA_ARGS__)) {                                                         \
         double start = enter_mpi();                                                                          \
         int status = SL_ORIGINAL(PMPI_##name)(SL_ARGUMENTS_OF(__VA_ARGS__));                                 \
-        leave_mpi(start);                                                                                    \
+        leave_mpi(start, "MPI_" #name);                                                                      \
         return status;                                                                                       \
     }                                                                                                        \
     int MPI_##name(SL_PARAMETERS_OF(__VA_ARGS__)) __attribute__((alias("PMPI_" #name)));

@@ -17,6 +17,9 @@ const char *sl_gather_texts(sl_pool *pool, const char *own, const char *between)
 extern double sl_communication_seconds;
 void sl_sample_with_communication(void (*sample)(sl_job *, sl_sample *), sl_job *job, sl_sample *times);
 
+// profile.c: after each of a profile's samples, moves what the ranks found to the first.
+void sl_gather_profiles(sl_job *job);
+
 // A rank's rows. With fewer rows than ranks, the last ranks have none.
 typedef struct {
     int64_t first, count;

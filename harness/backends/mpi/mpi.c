@@ -14,5 +14,6 @@ sl_backend sl_this_backend(void) {
                                         .open = sl_runtimes_open,
                                         .begin = begin,
                                         .sample = sl_host_sample,
-                                        .end = sl_host_end});
+                                        .end = sl_host_end,
+                                        .profile = sl_host_profile});
 }

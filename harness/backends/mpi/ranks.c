@@ -4,6 +4,7 @@
 #include "backends/host/host.h"
 #include "backends/mpi/exchange.h"
 #include "base/memory.h"
+#include "profile/events.h"
 #include "system/files.h"
 #include "system/waiting.h"
 
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 typedef struct {
-    enum { BEGIN, SAMPLE, END, CLOSE } what;
+    enum { BEGIN, SAMPLE, TRACE, COUNT, END, CLOSE } what;
     int batch, checked_call;
     bool timed, guarded, watched, first;
     uint64_t seed;
@@ -115,11 +116,13 @@ static sl_sample combine_ranks(rank_sample all) {
     return all.sample;
 }
 
-static double time_together(void (*step)(const sl_call *), const sl_call *piece) {
+static double time_together(void (*step)(const sl_call *), const sl_call *piece, const char *name) {
     MPI_Barrier(MPI_COMM_WORLD);
     double start = sl_now();
     step(piece);
-    return sl_now() - start;
+    double seconds = sl_now() - start;
+    sl_log_since(piece->job->log, start, SL_MESSAGE_EVENT, name);
+    return seconds;
 }
 
 static void compute_piece(sl_job *job, sl_sample *sample) {
@@ -142,15 +145,20 @@ static void sample_everywhere(sl_job *job, sl_sample *sample) {
     // The first rank is watched by its caller.
     sl_watch watch = sl_watch_begin(sl_rank != 0 && job->timed && !inner.on_device && !job->cold_cache);
     rank_sample own = {sl_empty_sample()};
-    own.scatter = time_together(sl_scatter, &job->call);
+    own.scatter = time_together(sl_scatter, &job->call, "scatter");
     sl_communication_seconds = 0;
     MPI_Barrier(MPI_COMM_WORLD);
     compute_piece(job, &own.sample);
-    own.gather = time_together(sl_gather, &job->call);
+    own.gather = time_together(sl_gather, &job->call, "gather");
     own.sample.waited = sl_watch_end(&watch);
     own.sample.of[sl_metric_index("communication")] = sl_communication_seconds / job->batch;
     *sample = combine_ranks(own);
     sl_share_failure(job);
+}
+
+static void profile_everywhere(sl_job *job, sl_sample *sample) {
+    inner.profile(job, sample_everywhere, sample);
+    sl_gather_profiles(job);
 }
 
 static void end_everywhere(sl_job *job) {
@@ -179,6 +187,22 @@ static void take_sample(sl_job *job, sl_sample *sample) {
     sample_everywhere(job, sample);
 }
 
+static void profile(sl_job *job, sl_sampler *take, sl_sample *sample) {
+    (void)take;
+    broadcast_command(
+        &(command){job->profiling->counts ? COUNT : TRACE, job->batch, .seed = job->problem->seed});
+    profile_everywhere(job, sample);
+}
+
+static void follow_profile(sl_job *job, bool counts) {
+    if (!job->profiling) {
+        job->profiling = sl_pool_array(job->pool, 1, sizeof *job->profiling);
+        job->profiling->log = sl_new_log(job->pool, NULL, &job->profiling->found);
+    }
+    job->profiling->counts = counts;
+    profile_everywhere(job, &(sl_sample){0});
+}
+
 static void end(sl_job *job) {
     broadcast_command(&(command){.what = END});
     end_everywhere(job);
@@ -196,7 +220,7 @@ static void follow_job(const sl_services *services) {
     }
     begin_everywhere(&job, sl_problem_new(job.algorithm, &job.subject));
     command next = {0};
-    for (broadcast_command(&next); next.what == SAMPLE; broadcast_command(&next)) {
+    for (broadcast_command(&next); next.what != END; broadcast_command(&next)) {
         job.batch = next.batch;
         job.checked_call = next.checked_call;
         job.timed = next.timed;
@@ -204,7 +228,10 @@ static void follow_job(const sl_services *services) {
         job.watched = next.watched;
         job.call.first = next.first;
         job.problem->seed = next.seed;
-        sample_everywhere(&job, &(sl_sample){0});
+        if (next.what == SAMPLE)
+            sample_everywhere(&job, &(sl_sample){0});
+        else
+            follow_profile(&job, next.what == COUNT);
     }
     end_everywhere(&job);
     sl_problem_free(job.problem);
@@ -227,7 +254,14 @@ static void close_ranks(void) {
 
 sl_backend sl_on_each_rank(sl_backend on_each_rank) {
     inner = on_each_rank;
-    return (sl_backend){inner.on_device, probe,       plan,           open_ranks,
-                        follow,          close_ranks, .begin = begin, .sample = take_sample,
-                        .end = end};
+    return (sl_backend){inner.on_device,
+                        probe,
+                        plan,
+                        open_ranks,
+                        follow,
+                        close_ranks,
+                        .begin = begin,
+                        .sample = take_sample,
+                        .end = end,
+                        .profile = profile};
 }

@@ -111,7 +111,9 @@ static double compute(sl_call *call) {
     double start = sl_now();
     sl_job_run(call);
     acc_wait_all();
-    return sl_now() - start;
+    double seconds = sl_now() - start;
+    sl_log_since(call->job->log, start, SL_KERNEL_EVENT, "all its loops");
+    return seconds;
 }
 
 static void finish(const sl_call *call) {
@@ -138,5 +140,6 @@ sl_backend sl_this_backend(void) {
         .begin = begin,
         .sample = sample,
         .end = end,
+        .profile = sl_profile_without_counters,
     };
 }

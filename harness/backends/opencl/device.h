@@ -32,6 +32,7 @@ void sl_opencl_free(void *buffer); // takes NULL
 
 // Stops the timer, and returns its seconds. Reports through sl_fail.
 double sl_opencl_finish(const sl_call *call);
+void sl_opencl_profile(sl_job *job, sl_sampler *take, sl_sample *sample);
 // Adds nothing for a CPU, whose limits the OpenMP back end measures.
 void sl_opencl_ceilings(const sl_request *request, sl_ceilings *ceilings);
 

@@ -66,7 +66,10 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
 
 // ---- Commands, which all get an event. Markers and barriers do no work, and are left alone. ----
 
-static void after_command(cl_command_queue queue, cl_event made, cl_event *wanted) {
+static void after_command(cl_command_queue queue, cl_event made, cl_event *wanted, const char *function,
+                          cl_kernel kernel) {
+    if (made)
+        sl_opencl_trace_command(queue, made, function, kernel);
     if (made && wanted) {
         clRetainEvent(made);
         *wanted = made;
@@ -75,6 +78,9 @@ static void after_command(cl_command_queue queue, cl_event made, cl_event *wante
         sl_opencl_note_command(queue, made);
     sl_opencl_leave_driver();
 }
+
+#define KERNEL_AMONG(...) KERNEL_IF_FIRST(__VA_ARGS__)
+#define KERNEL_IF_FIRST(first, ...) _Generic((first), cl_kernel : (first), default : NULL)
 
 // The types are those between the queue and the list of events to wait for.
 #define COMMAND(name, ...)                                                                                   \
@@ -85,7 +91,8 @@ static void after_command(cl_command_queue queue, cl_event made, cl_event *wante
         cl_event made = NULL;                                                                                \
         cl_int status = enqueue ? enqueue(queue, SL_ARGUMENTS_OF(__VA_ARGS__), waits, wait_list, &made)      \
                                 : CL_INVALID_OPERATION;                                                      \
-        after_command(queue, status == CL_SUCCESS ? made : NULL, event);                                     \
+        after_command(queue, status == CL_SUCCESS ? made : NULL, event, #name,                               \
+                      KERNEL_AMONG(SL_ARGUMENTS_OF(__VA_ARGS__), 0));                                        \
         return status;                                                                                       \
     }
 #define MAPPING(name, ...)                                                                                   \
@@ -95,7 +102,7 @@ static void after_command(cl_command_queue queue, cl_event made, cl_event *wante
         cl_event made = NULL;                                                                                \
         void *mapped =                                                                                       \
             SL_ORIGINAL(name)(queue, SL_ARGUMENTS_OF(__VA_ARGS__), waits, wait_list, &made, status);         \
-        after_command(queue, mapped ? made : NULL, event);                                                   \
+        after_command(queue, mapped ? made : NULL, event, #name, NULL);                                      \
         return mapped;                                                                                       \
     }
 

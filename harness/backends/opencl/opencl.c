@@ -80,5 +80,6 @@ sl_backend sl_this_backend(void) {
         .begin = begin,
         .sample = sample,
         .end = end,
+        .profile = sl_opencl_profile,
     };
 }

@@ -18,6 +18,8 @@ void sl_opencl_leave_driver(void);
 
 // Takes over a reference to the event.
 void sl_opencl_note_command(cl_command_queue queue, cl_event event);
+// profile.c: does nothing unless a sample is being traced. `kernel` is NULL for other commands.
+void sl_opencl_trace_command(cl_command_queue queue, cl_event event, const char *function, cl_kernel kernel);
 // The host has let commands start that it held back, which the device's clock does not show.
 void sl_opencl_note_user_event(void);
 

@@ -36,5 +36,6 @@ sl_backend sl_this_backend(void) {
         .sample = sl_host_sample,
         .watts = sl_host_watts,
         .end = end,
+        .profile = sl_host_profile,
     };
 }

@@ -16,5 +16,6 @@ sl_backend sl_this_backend(void) {
         .sample = sl_host_sample,
         .watts = sl_host_watts,
         .end = sl_host_end,
+        .profile = sl_host_profile,
     };
 }

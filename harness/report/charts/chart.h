@@ -139,6 +139,7 @@ void sl_add_variant_charts(const sl_view *view, sl_charts *charts);  // a row fo
 void sl_add_metric_charts(const sl_view *view, sl_charts *charts);   // of a run without an algorithm
 void sl_add_limit_charts(const sl_view *view, sl_charts *charts);    // against the machine's ceilings
 void sl_add_trace_chart(const sl_view *view, sl_charts *charts);     // against the iteration
+void sl_add_timeline_charts(const sl_view *view, sl_charts *charts); // of profiles
 void sl_add_comparison_chart(const sl_view *view, const sl_comparison *comparison, sl_charts *charts);
 void sl_add_table_picture(const sl_table *table, sl_charts *charts);
 

@@ -10,12 +10,18 @@ typedef struct {
 } roof;
 typedef SL_LIST(roof) roofs;
 
+static double counted_bytes(const sl_view_row *row) {
+    return sl_as_number(sl_profile_cell(row, "memory_bytes"));
+}
+
 static roof roof_over(const sl_view_row *row) {
     const sl_ceilings *ceilings = sl_ceilings_for(row->run->plan, row->subject);
     roof over = {ceilings->name, sl_or(row->subject->plan.arithmetic, "f32"), sl_units_used(row->cells)};
     over.peak = over.units * sl_ceiling_gflops(ceilings, over.arithmetic);
     over.bandwidth = over.units * ceilings->memory_gbps;
-    over.intensity = sl_number_in(row, "gflops") / sl_number_in(row, "gbps");
+    double counted_gbps = 1e-9 * counted_bytes(row) / sl_number_in(row, "compute_s");
+    over.intensity =
+        sl_number_in(row, "gflops") / (counted_gbps > 0 ? counted_gbps : sl_number_in(row, "gbps"));
     return over;
 }
 
@@ -63,6 +69,12 @@ static void add_roofline(const sl_view *view, sl_charts *charts, sl_rows rows) {
         entry->form = entry->colour == SL_GUIDE ? SL_LINE_ONLY : SL_POINTS_ONLY;
     chart->caption = "A roof's slope is the memory's measured bandwidth, and its flat part the arithmetic "
                      "peak. Data that fit in cache can lie above the slope.";
+    if (SL_ANY(row, rows, counted_bytes(*row) > 0))
+        SL_CAPTION(chart, "%s",
+                   SL_ALL(row, rows, counted_bytes(*row) > 0)
+                       ? "Bytes are the memory traffic that the counters measured."
+                       : "Bytes are the memory traffic that the counters measured, or the model's where "
+                         "there are none.");
 }
 
 static void add_shares(const sl_view *view, sl_charts *charts, sl_rows rows) {

@@ -45,6 +45,9 @@ const char *sl_embedded_pictures(const sl_view *view,
 // A file that a report can do without, or NULL. One that is there and cannot be read adds a notice.
 char *sl_read_optional(sl_pool *pool, const char *path, size_t limit, size_t *length, sl_strings *notices);
 
+// trace.c. The timelines of the profiles, as a file for Perfetto.
+const char *sl_trace_events(const sl_view *view);
+
 // marks.c. Turns each label that stands for a line of `marks` into `<desc class="mark">X Y LINE</desc>`, with
 // tabs between the three.
 const char *sl_marked_svg(sl_pool *pool, const char *svg, const char *marks);

@@ -110,6 +110,7 @@ void sl_add_time_tables(const sl_view *view, sl_tables *tables);
 void sl_add_sweep_tables(const sl_view *view, sl_tables *tables); // and those of weak scaling
 void sl_add_detail_tables(const sl_view *view, sl_tables *tables);
 void sl_add_processor_table(const sl_view *view, sl_tables *tables);
+void sl_add_profile_tables(const sl_view *view, sl_tables *tables);
 // That of a comparison, whose legend is `opening`.
 void sl_add_comparison_table(const sl_view *view, const sl_comparison *comparison, const char *opening,
                              sl_tables *tables);

@@ -195,6 +195,15 @@ const sl_view_row *sl_view_row_of(const sl_view *view, const sl_row *row); // of
 const char *sl_track_label(const sl_view *view, const sl_track *track);
 sl_strings sl_describe_steps(const sl_view *view); // in sentences
 
+// profiles.c
+const sl_profile *sl_profile_of(const sl_view_row *row); // NULL if it has none; the others need one
+sl_rows sl_profiled_rows(const sl_view *view);           // problem by problem
+const char *sl_profiled_label(const sl_view_row *row);   // which tells it from all the others
+sl_value sl_profile_cell(const sl_view_row *row,
+                         const char *name); // whatever the column is called in its run
+bool sl_uses_device(const sl_view_row *row);
+sl_word sl_show_ways(int ways); // "3-way"
+
 // positions.c. A size counts its elements if sizes of different shapes share the axis.
 double sl_position(const sl_view_row *row, const char *axis);
 void sl_sort_groups(sl_groups groups, const char *axis);

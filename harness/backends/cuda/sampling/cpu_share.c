@@ -110,7 +110,9 @@ void sl_cpu_share_prepare(sl_cpu_share *self) {
 
 double sl_cpu_share_compute(sl_cpu_share *self) {
     sl_sample sample = {0};
+    double start = sl_log_start(self->main->log);
     self->openmp.sample(&self->job, &sample);
+    sl_log_since(self->main->log, start, SL_REGION_EVENT, "the CPU's share");
     pass_failure_on(self);
     return sample.of[SL_COMPUTE];
 }

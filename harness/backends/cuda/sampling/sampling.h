@@ -29,6 +29,8 @@ typedef struct {
 
 // sample.c: one sample, by whichever route the job takes.
 void sl_cuda_sample(sl_job *job, sl_sample *sample);
+// profile.c
+void sl_cuda_profile(sl_job *job, sl_sampler *take, sl_sample *sample);
 
 // ---- state.c ----
 
