@@ -53,6 +53,11 @@ TEST(threads_show_an_uneven_load_a_serial_part_and_locks) {
                      "4 threads works 2 times");
     expect_diagnosis(of_timeline(threads_working(0.6, 1, 1), ONE_SECOND), "serial part", "60% of the time");
 
+    sl_profile hasty = {threads_working(0.6, 1, 1), 1};
+    *SL_ADD(test_pool(), &hasty.kernels) = (sl_kernel){SL_REGION_EVENT, "region", 4e6, 1.6, 4};
+    expect_diagnosis(sl_diagnose(test_pool(), &hasty, ONE_SECOND), "little work",
+                     "1 million parallel regions");
+
     sl_timeline barrier = threads_working(0, 1, 1), lock = threads_working(0, 1, 1);
     SL_FOR_STRING (lane, SL_STRINGS("thread 1", "thread 2", "thread 3")) {
         add_span(&barrier, SL_WAIT_EVENT, "barrier", lane, 1 / 3.0, 1);
@@ -98,7 +103,7 @@ TEST(the_cpus_counters_show_misses_unless_a_ceiling_is_near) {
         "branch misses", "25% of its branches");
     expect_diagnosis(
         on_cpu("cycles=3e9 instructions=9e9 cache_misses=0 branches=4e8 branch_misses=0", serial), "none",
-        "3 instructions a cycle");
+        "3.0 instructions a cycle");
     expect_diagnosis(on_cpu("page_faults=4e5", serial), "page faults", "400000");
     expect_diagnosis(on_cpu("page_faults=10", serial), "", "without the CPU's counters");
 }

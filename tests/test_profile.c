@@ -222,6 +222,27 @@ TEST(a_users_parameter_keeps_a_counters_name_and_their_text_stays_text) {
     expect_contains(sl_text(sl_get(first, "args"), "name"), "a \"quoted\" \\ `name`");
 }
 
+TEST(spans_that_partly_overlap_get_tracks_of_their_own) {
+    expect_status(PROFILE("sumsq", "--only", "serial", "--set", "sizes=100"), 0);
+    cJSON *line = keep_json(cJSON_Parse(sl_split_at(test_pool(), read_text("out/cases.jsonl"), "\n").at[1]));
+    const double spans[][2] = {{0, 4}, {1, 1}, {3, 2}, {5, 1}};
+    cJSON *timeline = cJSON_CreateArray();
+    for (size_t i = 0; i < SL_LENGTH(spans); i++)
+        cJSON_AddItemToArray(
+            timeline, cJSON_Parse(keep_text(sl_format("{\"kind\": \"kernel\", \"name\": \"k\", \"lane\": "
+                                                      "\"stream 1\", \"start\": %g, \"seconds\": %g}",
+                                                      spans[i][0], spans[i][1]))));
+    sl_set(sl_get(line, "profile"), "timeline", timeline);
+    write_text("out/cases.jsonl",
+               keep_text(sl_format("%s%s\n", read_text("out/cases.jsonl"), keep_text(sl_json_line(line)))));
+    expect_status(SPEEDLAB("report", "out"), 0);
+    const char *tracks = "";
+    SL_EACH (event, sl_get(keep_json(cJSON_Parse(read_text("out/trace.json"))), "traceEvents"))
+        if (sl_same(sl_text(event, "ph"), "X"))
+            sl_extend(test_pool(), &tracks, " ", "%g", fmod(sl_number(event, "tid"), 10));
+    assert_string_equal(tracks, "0 0 1 0");
+}
+
 TEST(bad_input_is_refused) {
     outcome result = SPEEDLAB("profile");
     expect_status(result, 2);
@@ -247,6 +268,7 @@ int main(void) {
         IN_SCRATCH(a_pass_that_crashes_costs_no_time_and_a_wrong_case_gets_none),
         IN_SCRATCH(where_counters_are_forbidden_the_rest_works_and_one_line_says_what_to_do),
         IN_SCRATCH(a_users_parameter_keeps_a_counters_name_and_their_text_stays_text),
+        IN_SCRATCH(spans_that_partly_overlap_get_tracks_of_their_own),
         IN_SCRATCH(bad_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

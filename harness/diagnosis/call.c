@@ -3,7 +3,7 @@
 #include "diagnosis/diagnosis.h"
 
 // A shorter call's threads are mostly waking up.
-static const double SHORT_SECONDS = 200e-6;
+static const double SHORT_SECONDS = 200e-6, SHORT_REGION_SECONDS = 20e-6;
 // The usual figures for x86 and Arm servers. They only decide whether a count is worth naming.
 static const double CYCLES_OF_A_BRANCH_MISS = 15, SECONDS_OF_A_FAULT = 1e-6;
 static const double NEAR_CEILING = 0.7;
@@ -12,7 +12,7 @@ static const double NEAR_CEILING = 0.7;
 
 static sl_diagnosis by_ceiling(sl_pool *pool, sl_timing timing) {
     if (sl_same(timing.limit, "launch"))
-        return (sl_diagnosis){"none", "no fault shows: it takes little longer than an empty launch"};
+        return (sl_diagnosis){"none", "no fault shows: it takes little longer than an empty call"};
     if (!timing.limit || !(timing.share > 0))
         return (sl_diagnosis){0};
     const char *clause =
@@ -91,7 +91,15 @@ static void check_threads(sl_faults *found, const sl_profile *profile, sl_timing
         sl_add_fault(found, true, "locks", "use a reduction, or give each thread data of its own",
                      "threads spend %s of the time waiting to enter critical sections",
                      sl_percent(threads.waits / whole).text);
-    if (parallel < 0.7 * whole)
+    double regions = 0;
+    SL_FOR_EACH (each, profile->kernels)
+        regions += each->kind == SL_REGION_EVENT ? each->count / each->lanes : 0;
+    if (parallel < 0.7 * whole && profile->seconds < regions * SHORT_REGION_SECONDS)
+        sl_add_fault(
+            found, true, "little work", "join them into one, or use fewer threads",
+            "its %s parallel regions are so short that starting and joining them takes %s of the time",
+            sl_roughly(regions).text, sl_percent(1 - parallel / whole).text);
+    else if (parallel < 0.7 * whole)
         sl_add_fault(
             found, true, "serial part", "make that part parallel too, or join small regions into one",
             "%s of the time lies outside its parallel regions", sl_percent(1 - parallel / whole).text);
@@ -142,8 +150,8 @@ static void check_core(sl_faults *found, const sl_profile *profile, sl_timing ti
     if (misses >= 5 && ipc < 1 && matters)
         sl_add_fault(
             found, true, "cache misses", "go through memory in order, or in tiles that fit the cache",
-            "it misses the last cache %s times in 1000 instructions, and runs %s instructions a cycle",
-            sl_roughly(misses).text, sl_roughly(ipc).text);
+            "it misses the last cache %s times in 1000 instructions, and runs %.1f instructions a cycle",
+            sl_roughly(misses).text, ipc);
 }
 
 // A traced call that took far longer than the timed ones shows what disturbed it.
@@ -172,11 +180,10 @@ static sl_diagnosis on_cpu(sl_pool *pool, const sl_profile *profile, sl_timing t
     sl_diagnosis rest = by_ceiling(pool, timing);
     double ipc = COUNT(instructions) / COUNT(cycles);
     if (!rest.cause && ipc > 0) {
-        rest = (sl_diagnosis){"none",
-                              sl_join(pool,
-                                      sl_pool_format(pool, "no fault shows: it runs %s instructions a cycle",
-                                                     sl_roughly(ipc).text),
-                                      ", and ", rest.text)};
+        rest = (sl_diagnosis){
+            "none",
+            sl_join(pool, sl_pool_format(pool, "no fault shows: it runs %.1f instructions a cycle", ipc),
+                    ", and ", rest.text)};
         if (ipc >= 2)
             sl_extend(pool, &rest.text, "; ", "to be faster it needs fewer, as with vectors");
     } else if (!rest.cause && profile->counters.count) {

@@ -4,11 +4,14 @@
 
 #include "base/map.h"
 
+typedef SL_LIST(double) open_spans; // their ends in nanoseconds, from the outermost
+
 typedef struct {
     sl_pool *pool;
     FILE *file;
     sl_map *processes, *tracks;
     const char *separator;
+    SL_LIST(open_spans) open; // on each track
 } writer;
 
 static void put_text(const writer *self, const char *text) {
@@ -33,19 +36,43 @@ static void put_name(writer *self, const char *what, const char *name, size_t pr
     fputs("}}", self->file);
 }
 
-// The spans of one track must nest. Those that were sampled do not, so they get tracks of their own.
-static void put_activity(writer *self, const char *label, size_t row, const sl_activity *each) {
+// Puts a span on a track, if it lies within all those that are open there.
+static bool nests(writer *self, size_t track, const sl_activity *each) {
+    open_spans *open = track < self->open.count ? &self->open.at[track] : SL_ADD(self->pool, &self->open);
+    double start = round(1e9 * each->start), end = start + round(1e9 * each->seconds);
+    while (open->count && open->at[open->count - 1] <= start)
+        open->count--;
+    if (open->count && open->at[open->count - 1] < end)
+        return false;
+    *SL_ADD(self->pool, open) = end;
+    return true;
+}
+
+// A viewer drops a span that only partly overlaps another on its track, so such a one gets a further track.
+// Those that were sampled always do.
+static size_t track_for(writer *self, size_t process, const sl_activity *each) {
     enum { FIRST_TRACK = 1000000 }; // a viewer takes a track with its process's number for the main thread
     SL_LOCAL_POOL(pool);
     const char *lane = sl_join(pool, each->lane, ", ", each->kind == SL_RUNNING_EVENT ? "running" : NULL);
-    size_t processes = self->processes->count, tracks = self->tracks->count;
+    for (int further = 0;; further++) {
+        size_t known = self->tracks->count;
+        size_t track = sl_map_number(self->tracks, sl_pool_format(pool, "%zu %d %s", process, further, lane));
+        if (track == known)
+            put_name(self, "thread_name", sl_join(pool, lane, ", ", further ? "overlapping" : NULL), process,
+                     FIRST_TRACK + track);
+        if (nests(self, track, each))
+            return FIRST_TRACK + track;
+    }
+}
+
+static void put_activity(writer *self, const char *label, size_t row, const sl_activity *each) {
+    SL_LOCAL_POOL(pool);
+    size_t known = self->processes->count;
     size_t process =
         1 + sl_map_number(self->processes, sl_pool_format(pool, "%zu %s", row, sl_or(each->process, "")));
-    size_t track = FIRST_TRACK + sl_map_number(self->tracks, sl_pool_format(pool, "%zu %s", process, lane));
-    if (self->processes->count > processes)
+    if (process > known)
         put_name(self, "process_name", sl_join(pool, label, ": ", each->process), process, 0);
-    if (self->tracks->count > tracks)
-        put_name(self, "thread_name", lane, process, track);
+    size_t track = track_for(self, process, each);
     begin_event(self, 'X', each->name, process, track);
     fprintf(self->file, ",\"cat\":\"%s\",\"ts\":%.3f,\"dur\":%.3f", sl_event_kind_name(each->kind),
             1e6 * each->start, 1e6 * each->seconds);

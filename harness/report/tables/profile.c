@@ -16,14 +16,14 @@ enum { MOST_KERNELS = 20 }; // of one case
 #define SHARES "l1_hit_rate,l2_hit_rate,coalescing,divergence,achieved_occupancy"
 
 static void put_number(sl_table *table, double number, const char *unit) {
-    if (!isfinite(number))
-        sl_put_text(table, NULL);
-    else if (!unit && number != floor(number))
-        sl_put_figure(table, (sl_figure){sl_exactly(number >= 100 ? round(number) : number), NULL,
-                                         number >= 100 ? -15 : -3});
+    double steps = sl_same(unit, "%") ? 1000 : 100; // of 1, that are shown
+    if (!unit || sl_same(unit, "%"))
+        number = number >= 100 ? round(number) : round(steps * number) / steps;
+    if (isfinite(number))
+        sl_put_figure(table, unit ? sl_figure_of(sl_exactly(number), unit)
+                                  : (sl_figure){sl_exactly(number), NULL, -15});
     else
-        sl_put_figure(
-            table, sl_figure_of(sl_exactly(sl_same(unit, "%") ? round(1000 * number) / 1000 : number), unit));
+        sl_put_text(table, NULL);
 }
 
 static sl_strings labels_of(sl_pool *pool, sl_strings names) {
