@@ -1,6 +1,7 @@
 // Solves A x = b by preconditioned BiCGStab. The check recomputes the residual in higher precision.
 #include "bicgstab.h"
 
+#include "models.h"
 #include "speedlab_matrix.h"
 #include "system.h"
 
@@ -8,10 +9,11 @@
 #include <inttypes.h>
 
 // An iteration has two products with A and 26 more operations a row. The closing residual is one product
-// more.
+// more. A preconditioner that is built from A counts as one product, which is the least that it can cost.
 static void count_work(sl_problem *problem, double iterations) {
     const sl_buffer *a = &problem->buffers[VALUES];
-    double products = 2 * iterations + 1, rows = (double)problem->height;
+    double products = (builds_preconditioner(problem->settings) ? 4 : 2) * iterations + 1;
+    double rows = (double)problem->height;
     problem->flops = products * 2 * (double)a->rows * (double)a->columns + iterations * 26 * rows;
     problem->bytes =
         products * bicgstab_matrix_bytes(problem) + iterations * FUSED_VECTOR_PASSES * sizeof(double) * rows;
@@ -20,6 +22,8 @@ static void count_work(sl_problem *problem, double iterations) {
 static bool declare(sl_problem *problem) {
     solver_settings *settings = problem->settings;
     settings->jacobi = sl_param_is(problem, "preconditioner", "jacobi");
+    settings->ilu0 = sl_param_is(problem, "preconditioner", "ilu0");
+    settings->amg = sl_param_is(problem, "preconditioner", "amg");
     settings->tolerance = sl_param_number(problem, "tolerance");
     settings->max_iterations = sl_param_integer(problem, "max_iterations");
     if (!bicgstab_declare_matrix(problem))
@@ -71,6 +75,9 @@ static bool check(sl_problem *problem) {
     if (!(found.residual <= tolerance + fmin(found.rounding, tolerance)))
         return sl_wrong(problem, "the relative residual |b - A x| / |b| is %.3g, above the tolerance of %g",
                         found.residual, tolerance);
+    if (builds_preconditioner(problem->settings) && isnan(sl_get_outcome(problem, "preconditioner_s")))
+        return sl_wrong(problem, "the variant must build this preconditioner itself, and set the outcome "
+                                 "preconditioner_s; or use preconditioner=jacobi");
     double iterations = sl_get_outcome(problem, "solver_iterations");
     if (iterations >= 0)
         count_work(problem, iterations);
@@ -98,9 +105,15 @@ static bool save(sl_problem *problem, const char *path) {
 static const sl_param params[] = {
     {"tolerance", SL_NUMBER, "1e-8", "stop when |b - A x| / |b| is this or less", 1e-15, 1},
     {"max_iterations", SL_INTEGER, "10000", "fail after this many", 1, 1e9},
-    {"preconditioner", SL_CHOICE, "jacobi", "jacobi divides by the diagonal", .choices = "jacobi,none"},
-    {"storage", SL_CHOICE, "auto", "of A; auto is csr for a coordinate file, and dense otherwise",
+    {"preconditioner", SL_CHOICE, "jacobi",
+     "jacobi divides by the diagonal; ilu0 is incomplete LU, and amg algebraic multigrid",
+     .choices = "jacobi,none,ilu0,amg"},
+    {"storage", SL_CHOICE, "auto",
+     "of A; auto is csr for a coordinate file or a `system`, and dense otherwise",
      .choices = "auto,dense,csr"},
+    {"system", SL_CHOICE, NULL, "generates diffusion on a grid, which gets harder as it grows",
+     .choices = MODEL_SYSTEMS},
+    {"contrast", SL_NUMBER, NULL, "of the coefficients in anisotropic and jumping; 1000 if not set", 1, 1e12},
     {0},
 };
 
@@ -108,14 +121,19 @@ static const sl_outcome outcomes[] = {
     {"solver_iterations", "iterations taken, each with two products; the count varies with rounding"},
     {"iteration_s", "seconds for one iteration", .compute_per = "solver_iterations"},
     {"residual", "|b - A x| / |b|, recomputed"},
+    {"preconditioner_s", "seconds for the set-up of ilu0 or amg, which compute_s includes"},
+    {"levels", "of the multigrid hierarchy"},
+    {"operator_complexity", "the entries of all levels' matrices, over those of A"},
+    {"hierarchy_memory", "the memory that multigrid keeps beside A, over that of A"},
     {0},
 };
 
 SL_ALGORITHM(.summary = "Solves A x = b by preconditioned BiCGStab, in f64",
-             .size_help = "N unknowns: a dense N x N matrix, or for csr the points of a five-point grid",
+             .size_help = "N unknowns: a dense N x N matrix, or for csr the points of a grid",
              .dimensions = 1, .sizes = "100,400,902",
              .awkward = "sizes=1,2,3,33 storage=dense,csr; sizes=131 storage=dense; sizes=3607 storage=csr "
-                        "tolerance=1e-3; sizes=18 storage=dense,csr preconditioner=none",
+                        "tolerance=1e-3; sizes=18 storage=dense,csr preconditioner=none; "
+                        "sizes=1,2,3,67,1031 system=poisson3d,jumping preconditioner=ilu0,amg",
              .params = params, .outcomes = outcomes, .settings_size = sizeof(solver_settings),
              .min_inputs = 1, .max_inputs = 2,
              .inputs_help = "a Matrix Market or .npy file with A, and optionally one with b",

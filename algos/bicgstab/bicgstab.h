@@ -12,18 +12,22 @@ extern "C" {
 #endif
 
 // A dense matrix is row-major in VALUES, and has no COLUMNS or OFFSETS. SCALES is the preconditioner: the
-// reciprocals of the diagonal, or ones if there is none.
+// reciprocals of the diagonal for Jacobi's, and otherwise ones.
 enum { B = AFTER_MATRIX, SCALES, X };
 
 typedef struct {
     bool dense, jacobi;
     double tolerance;
     int64_t max_iterations;
-    int exponent; // B holds the user's b times 2^-exponent, and X likewise
+    int exponent;   // B holds the user's b times 2^-exponent, and X likewise
+    bool ilu0, amg; // preconditioners that a variant builds itself, in each call
 } solver_settings;
 
 // Fused as far as its sums allow, an iteration still reads or writes a vector this many times.
 enum { FUSED_VECTOR_PASSES = 20 };
+
+// Multigrid that has not halved the residual in this many iterations never will, and each is costly.
+enum { MULTIGRID_PATIENCE = 300 };
 
 typedef enum {
     NOT_STARTED,
@@ -34,6 +38,7 @@ typedef enum {
     PIVOT_VANISHED,
     OMEGA_VANISHED,
     OVERFLOWED,
+    STALLED,
 } solver_verdict;
 
 typedef struct {
@@ -44,6 +49,10 @@ typedef struct {
 
 static inline const solver_settings *settings_of(const sl_call *call) {
     return (const solver_settings *)call->settings;
+}
+
+static inline bool builds_preconditioner(const solver_settings *settings) {
+    return settings->ilu0 || settings->amg;
 }
 
 // Whether the method may go on to divide by `value`. Sets the verdict if not.
@@ -64,6 +73,13 @@ SL_SHARED_CODE void judge_true_residual(solver_progress *now, double squared_nor
 
 // Sets the outcome, or fails the case with the cause.
 void bicgstab_conclude(const sl_call *call, const solver_progress *now);
+
+// Each fails the case, and says which preconditioner to try. The row counts from 0.
+void bicgstab_cannot_coarsen(const sl_call *call);
+void bicgstab_zero_pivot(const sl_call *call, int64_t row);
+
+// The `unsupported` of a variant that builds no preconditioner.
+const char *bicgstab_needs_scales(const sl_call *call);
 
 #ifdef __cplusplus
 }

@@ -62,5 +62,5 @@ static void teardown(sl_call *call) {
 }
 
 SL_VARIANT(.summary = "multiplies on the GPU, a thread for each row; the rest is on the CPU",
-           .traits = SL_USES_GRID, .block = {128}, .workspace = workspace, .setup = setup, .run = run,
-           .teardown = teardown);
+           .traits = SL_USES_GRID, .block = {128}, .unsupported = bicgstab_needs_scales,
+           .workspace = workspace, .setup = setup, .run = run, .teardown = teardown);

@@ -3,7 +3,7 @@
 // needs: cublas cusparse
 #include "textbook.h"
 
-#include "../common/sparse/cusparse_product.h"
+#include "ilu/vendor.h"
 #include "speedlab_cublas.h"
 
 static const double ONE = 1, ZERO = 0;
@@ -37,6 +37,8 @@ static double dot(const sl_call *call, const double *x, const double *y) {
 }
 
 static const char *unsupported(const sl_call *call) {
+    if (settings_of(call)->amg)
+        return "cuSPARSE has no multigrid; use cuda/tuned";
     return settings_of(call)->dense ? NULL : sparse_unsupported(call);
 }
 
@@ -50,9 +52,19 @@ static void prepare(sl_call *call) {
 }
 
 static void run(sl_call *call) {
-    bicgstab_textbook(call, &(vector_operations){multiply, add, precondition, dot});
+    bool ilu0 = settings_of(call)->ilu0;
+    if (ilu0)
+        vendor_ilu_build(call);
+    if (!sl_failed(call))
+        bicgstab_textbook(call,
+                          &(vector_operations){multiply, add, ilu0 ? vendor_ilu_apply : precondition, dot});
+}
+
+static void teardown(sl_call *call) {
+    vendor_ilu_teardown();
+    sparse_teardown(call);
 }
 
 SL_VARIANT(.summary = "all vectors stay on the GPU, with cuBLAS and cuSPARSE", .unsupported = unsupported,
-           .workspace = bicgstab_textbook_workspace, .setup = setup, .run = run, .teardown = sparse_teardown,
+           .workspace = bicgstab_textbook_workspace, .setup = setup, .run = run, .teardown = teardown,
            .prepare = prepare, .traffic = bicgstab_textbook_traffic);

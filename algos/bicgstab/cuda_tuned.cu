@@ -2,7 +2,9 @@
 // each multiprocessor. A block keeps as much of its dense rows in shared memory as fits, and streams the
 // rest. A small system is limited by the four grid barriers of an iteration, so the smallest get one block
 // and need none. A large one is limited by bandwidth, for two passes over the rest of A.
+// ILU(0) and multigrid take many kernels, and are in cuda_solver.cuh.
 #include "block_products.cuh"
+#include "cuda_solver.cuh"
 #include "grid_sums.cuh"
 
 #define TEAM_CODE static __device__ __forceinline__
@@ -103,7 +105,7 @@ static device_memory lay_out(const sl_call *call, void *base) {
 }
 
 static size_t workspace(const sl_call *call) {
-    return lay_out(call, NULL).bytes;
+    return builds_preconditioner(settings_of(call)) ? gpu_solver_workspace(call) : lay_out(call, NULL).bytes;
 }
 
 static const char *unsupported(const sl_call *call) {
@@ -111,7 +113,7 @@ static const char *unsupported(const sl_call *call) {
                                          : sl_needs_whole_warps(call);
 }
 
-static void run(sl_call *call) {
+static void run_fused(const sl_call *call) {
     int blocks = count_blocks(call);
     product_plan plan = {csr_of(call), (int)call->width, 1};
     if (settings_of(call)->dense)
@@ -130,6 +132,13 @@ static void run(sl_call *call) {
                                       sl_stream(call)));
         SL_CUDA(call, cudaStreamSynchronize(sl_stream(call)));
     } while (!sl_failed(call) && fused_report(call, &found));
+}
+
+static void run(sl_call *call) {
+    if (builds_preconditioner(settings_of(call)))
+        solve_on_gpu(call);
+    else
+        run_fused(call);
 }
 
 SL_VARIANT(.summary = "fused steps in one persistent kernel, with part of a dense A kept in shared memory",

@@ -27,5 +27,6 @@ static void run(sl_call *call) {
     bicgstab_textbook(call, &(vector_operations){multiply, loop_add, loop_precondition, dot});
 }
 
-SL_VARIANT(.summary = "rows of A on each rank; gathers x for each product", .workspace = workspace,
-           .run = run, .traffic = bicgstab_textbook_traffic);
+SL_VARIANT(.summary = "rows of A on each rank; gathers x for each product",
+           .unsupported = bicgstab_needs_scales, .workspace = workspace, .run = run,
+           .traffic = bicgstab_textbook_traffic);

@@ -1,6 +1,8 @@
 // The fused iteration in one parallel region, with four barriers an iteration. Dense rows go in bands that
 // share each vector load of the operand, and each product takes the bands in the opposite order to the last,
 // so that it begins with what is still in the cache. The limit is bandwidth, for two passes over A.
+// ILU(0) and multigrid are in cpu_solver.h.
+#include "cpu_solver.h"
 #include "fused_state.h"
 
 #include "speedlab_vector.h"
@@ -106,10 +108,12 @@ static size_t vector_bytes(const sl_call *call) {
 }
 
 static size_t workspace(const sl_call *call) {
+    if (builds_preconditioner(settings_of(call)))
+        return preconditioned_workspace(call);
     return vector_bytes(call) + 2 * (size_t)call->threads * sizeof(contribution);
 }
 
-static void run(sl_call *call) {
+static void run_fused(const sl_call *call) {
     fused_system the = fused_lay_out(call, &(sl_layout){call->workspace});
     contribution *contributions = (contribution *)((char *)call->workspace + vector_bytes(call));
     double bytes = sizeof(double) * (double)sl_count(&call->problem->buffers[VALUES]);
@@ -130,6 +134,13 @@ static void run(sl_call *call) {
         }
         state = stretch.state;
     } while (fused_report(call, &stretch));
+}
+
+static void run(sl_call *call) {
+    if (builds_preconditioner(settings_of(call)))
+        solve_on_cpu_in_slices(call);
+    else
+        run_fused(call);
 }
 
 SL_VARIANT(.summary = "fused steps in one parallel region; vectors over eight rows at a time",

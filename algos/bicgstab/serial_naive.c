@@ -1,5 +1,5 @@
 // The textbook's iteration, with a plain loop for each vector operation.
-#include "loops.h"
+#include "cpu_solver.h"
 
-SL_VARIANT(.summary = "a plain loop for each vector operation", .workspace = bicgstab_textbook_workspace,
-           .run = solve_with_loops, .traffic = bicgstab_textbook_traffic);
+SL_VARIANT(.summary = "a plain loop for each vector operation", .workspace = preconditioned_workspace,
+           .run = solve_on_cpu, .traffic = bicgstab_textbook_traffic);

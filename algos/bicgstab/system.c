@@ -3,6 +3,7 @@
 
 #include "../common/other_data.h"
 #include "../common/sparse/csr_source.h"
+#include "models.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -11,21 +12,30 @@ typedef struct {
     sl_matrix a, b;
 } files;
 
+static const char *need_for_diagonal(const solver_settings *settings) {
+    if (settings->ilu0)
+        return "ILU(0) has a zero pivot there";
+    return settings->amg ? "multigrid's smoother divides by it" : "the Jacobi preconditioner divides by it";
+}
+
+// Elimination may yet fill a zero that the file spells out.
 static bool has_full_diagonal(sl_problem *problem, const sl_matrix *a) {
+    const solver_settings *settings = problem->settings;
     int64_t present = 0, first_absent = 0;
     for (const sl_matrix_entry *entry = a->entries; entry < a->entries + a->count; entry++)
-        if (entry->row == entry->column && fabs(entry->value) >= DBL_MIN) {
+        if (entry->row == entry->column && (settings->ilu0 || fabs(entry->value) >= DBL_MIN)) {
             present++;
             first_absent += entry->row == first_absent;
         }
     return present == a->rows ||
            sl_refuse(problem,
                      "%s has a zero diagonal in %" PRId64 " of %" PRId64 " rows (the first is row %" PRId64
-                     "), and the Jacobi preconditioner divides by it; add --set preconditioner=none",
-                     problem->inputs[0], a->rows - present, a->rows, first_absent + 1);
+                     "), and %s; add --set preconditioner=none",
+                     problem->inputs[0], a->rows - present, a->rows, first_absent + 1,
+                     need_for_diagonal(settings));
 }
 
-static bool read_files(sl_problem *problem, bool jacobi) {
+static bool read_files(sl_problem *problem, bool needs_diagonal) {
     files *given = problem->loaded = sl_keep(problem, 1, sizeof *given);
     if (!given || !sl_matrix_read(problem, problem->inputs[0], &given->a))
         return false;
@@ -37,16 +47,55 @@ static bool read_files(sl_problem *problem, bool jacobi) {
     if (problem->input_count > 1 &&
         !sl_matrix_read_vector(problem, problem->inputs[1], given->a.rows, &given->b))
         return false;
-    return !jacobi || has_full_diagonal(problem, &given->a);
+    return !needs_diagonal || has_full_diagonal(problem, &given->a);
+}
+
+static bool has_one_source(sl_problem *problem) {
+    if (problem->input_count && sl_param_is_set(problem, "system"))
+        return sl_refuse(problem, "system is for generated matrices; leave it out, or leave out the files");
+    bool has_contrast =
+        sl_param_is(problem, "system", "anisotropic") || sl_param_is(problem, "system", "jumping");
+    return has_contrast || !sl_param_is_set(problem, "contrast") ||
+           sl_refuse(problem, "contrast is for system=anisotropic and system=jumping; leave it out");
+}
+
+// In a small matrix that says little.
+static bool is_mostly_filled(const sl_matrix *a) {
+    enum { FEW_ROWS = 64 };
+    int64_t filled = 0;
+    for (int64_t i = 0; i < a->count; i++)
+        filled += a->entries[i].value != 0;
+    return a->rows > FEW_ROWS && filled > a->rows * a->rows / 2;
+}
+
+static bool suits_preconditioner(sl_problem *problem) {
+    const solver_settings *settings = problem->settings;
+    const files *given = problem->loaded;
+    if (settings->dense && builds_preconditioner(settings))
+        return sl_refuse(
+            problem,
+            "%s is for sparse systems, and this one is dense; use --set preconditioner=jacobi, or %s",
+            settings->amg ? "amg" : "ilu0",
+            given || sl_param_is_set(problem, "system") ? "--set storage=csr if it is mostly zeros"
+                                                        : "a sparse one, such as --set system=poisson2d");
+    return !settings->amg || !given || !is_mostly_filled(&given->a) ||
+           sl_refuse(problem, "amg is for sparse systems, and %s is dense; use --set preconditioner=jacobi",
+                     problem->inputs[0]);
 }
 
 bool bicgstab_declare_matrix(sl_problem *problem) {
     solver_settings *settings = problem->settings;
-    if (problem->input_count && !read_files(problem, settings->jacobi))
+    if (!has_one_source(problem) ||
+        (problem->input_count && !read_files(problem, settings->jacobi || builds_preconditioner(settings))))
         return false;
     const files *given = problem->loaded;
-    settings->dense = sl_param_is(problem, "storage", "auto") ? !given || given->a.dense
-                                                              : sl_param_is(problem, "storage", "dense");
+    bool is_model = sl_param_is_set(problem, "system"), comes_dense = given ? given->a.dense : !is_model;
+    settings->dense =
+        sl_param_is(problem, "storage", "auto") ? comes_dense : sl_param_is(problem, "storage", "dense");
+    if (!suits_preconditioner(problem))
+        return false;
+    if (!settings->dense && is_model)
+        return csr_declare(problem, &(sl_matrix){.count = bicgstab_model_entries(problem)});
     if (!settings->dense)
         return csr_declare(problem, given ? &given->a : NULL);
     problem->buffers[VALUES] =
@@ -88,7 +137,9 @@ static void shape_dense_rows(void *context, int64_t begin, int64_t end) {
 
 static void fill_matrix(sl_problem *problem, bool dense) {
     const files *given = problem->loaded;
-    if (!dense) {
+    if (sl_param_is_set(problem, "system")) {
+        bicgstab_fill_model(problem);
+    } else if (!dense) {
         csr_fill(problem, given ? &given->a : NULL);
     } else if (given) {
         sl_matrix_spread(&given->a, &problem->buffers[VALUES]);
@@ -147,10 +198,12 @@ static void disguise_rows(void *context, int64_t begin, int64_t end) {
 }
 
 // Another system would take other iterations. So this one becomes 2^k S A S and S b, where S is a diagonal of
-// random signs: every step rounds as before, and x becomes 2^-k S x.
+// random signs: every step rounds as before, and x becomes 2^-k S x. Multigrid relies on the signs of
+// the entries, so there S is -1 throughout.
 static void disguise(sl_problem *problem) {
+    bool amg = ((const solver_settings *)problem->settings)->amg;
     for (int64_t row = 0; row < problem->height; row++)
-        ((double *)problem->buffers[SCALES].data)[row] = other_choice(problem, row) < 0.5 ? -1 : 1;
+        ((double *)problem->buffers[SCALES].data)[row] = amg || other_choice(problem, row) < 0.5 ? -1 : 1;
     sl_parallel_for(problem->height, sl_count(&problem->buffers[VALUES]) / problem->height, disguise_rows,
                     problem);
 }

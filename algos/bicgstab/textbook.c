@@ -7,6 +7,8 @@ typedef struct {
     double *r, *shadow, *p, *v, *t, *scaled; // r also holds s, the residual half way through an iteration
     double rho, alpha, omega;                // of the last iteration; a rho of 0 says that there was none
     solver_progress now;
+    double next_goal; // for the residual
+    int64_t last_success;
 } solver;
 
 static size_t lay_out(const sl_call *call, void *workspace, solver *self) {
@@ -21,10 +23,14 @@ size_t bicgstab_textbook_workspace(const sl_call *call) {
     return lay_out(call, NULL, &(solver){0});
 }
 
+static bool is_preconditioned(const sl_call *call) {
+    return settings_of(call)->jacobi || builds_preconditioner(settings_of(call));
+}
+
 // The vectors that an iteration reads or writes: in two products, six dot products and six additions, and in
 // preconditioning twice.
 double bicgstab_textbook_traffic(const sl_call *call) {
-    int passes = 4 + 9 + 18 + (settings_of(call)->jacobi ? 6 : 0);
+    int passes = 4 + 9 + 18 + (is_preconditioned(call) ? 6 : 0);
     double iterations = sl_get_outcome(call->problem, "solver_iterations");
     return call->problem->bytes +
            iterations * (passes - FUSED_VECTOR_PASSES) * sizeof(double) * (double)call->height;
@@ -51,7 +57,7 @@ static void start_from_true_residual(solver *self) {
 
 // Sets `product` to A times the preconditioned direction, and returns that direction.
 static const double *look_along(const solver *self, const double *direction, double *product) {
-    if (settings_of(self->call)->jacobi) {
+    if (is_preconditioned(self->call)) {
         self->does.precondition(self->call, self->scaled, direction);
         direction = self->scaled;
     }
@@ -102,9 +108,17 @@ static bool iterate(solver *self) {
     return true;
 }
 
+static bool has_stalled(solver *self) {
+    if (self->now.residual <= self->next_goal) {
+        self->next_goal = self->now.residual / 2;
+        self->last_success = self->now.iterations;
+    }
+    return settings_of(self->call)->amg && self->now.iterations - self->last_success >= MULTIGRID_PATIENCE;
+}
+
 void bicgstab_textbook(const sl_call *call, const vector_operations *operations) {
     const solver_settings *settings = settings_of(call);
-    solver self = {.call = call, .does = *operations};
+    solver self = {.call = call, .does = *operations, .next_goal = 0.5};
     solver_progress *now = &self.now;
     lay_out(call, call->workspace, &self);
     start_from_true_residual(&self);
@@ -116,6 +130,8 @@ void bicgstab_textbook(const sl_call *call, const vector_operations *operations)
         sl_trace(call, now->residual);
         if (now->verdict == RUNNING && now->iterations == settings->max_iterations)
             now->verdict = OUT_OF_ITERATIONS;
+        if (now->verdict == RUNNING && has_stalled(&self))
+            now->verdict = STALLED;
     }
     bicgstab_conclude(call, now);
 }

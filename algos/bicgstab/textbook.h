@@ -12,7 +12,7 @@ extern "C" {
 typedef struct {
     void (*multiply)(const sl_call *call, double *to, const double *x);                       // A x
     void (*add)(const sl_call *call, double *to, const double *x, double a, const double *y); // x + a y
-    void (*precondition)(const sl_call *call, double *to, const double *x);                   // SCALES x
+    void (*precondition)(const sl_call *call, double *to, const double *x); // such as SCALES x
     double (*dot)(const sl_call *call, const double *x, const double *y);
 } vector_operations;
 

@@ -132,6 +132,7 @@ static sl_charts charts_of_runs(const sl_view *view, sl_tables tables) {
     sl_add_published_chart(view, &made);
     sl_add_history_charts(view, &made);
     sl_add_scaling_charts(view, &made);
+    sl_add_solver_charts(view, &made);
     sl_add_size_charts(view, &made);
     sl_add_sweep_charts(view, &made);
     sl_add_variant_charts(view, &made);

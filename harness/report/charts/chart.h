@@ -134,6 +134,7 @@ void sl_add_published_chart(const sl_view *view, sl_charts *charts); // against 
 void sl_add_history_charts(const sl_view *view, sl_charts *charts);  // against the revision
 void sl_add_scaling_charts(const sl_view *view, sl_charts *charts);  // against threads and ranks
 void sl_add_size_charts(const sl_view *view, sl_charts *charts);     // against the size
+void sl_add_solver_charts(const sl_view *view, sl_charts *charts);   // the same, for each method
 void sl_add_sweep_charts(const sl_view *view, sl_charts *charts);    // against the other tunable axes
 void sl_add_variant_charts(const sl_view *view, sl_charts *charts);  // a row for each variant, at one problem
 void sl_add_metric_charts(const sl_view *view, sl_charts *charts);   // of a run without an algorithm
