@@ -54,7 +54,7 @@ static void end_span(sl_thread_watch *self, thread *one) {
 static void look_at_thread(sl_thread_watch *self, pid_t process, pid_t id) {
     SL_AUTO char *status = sl_read_if_present(sl_word_of("/proc/%d/task/%d/stat", process, id).text);
     char *name = status ? strchr(status, '(') : NULL, *after = name ? strrchr(name++, ')') : NULL;
-    if (!after || !sl_starts_with(after, ") R") || id == gettid())
+    if (!after || !sl_starts_with(after, ") R") || id == sl_thread_id())
         return;
     *after = '\0';
     size_t number = sl_map_number(self->numbers, sl_word_of("%d", id).text);

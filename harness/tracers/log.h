@@ -6,11 +6,11 @@
 #include "tracers/gpu_counters.h"
 
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -66,12 +66,17 @@ static inline double sl_log_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+// The C library has gettid only from 2.30 on.
+static inline int sl_thread_id(void) {
+    return (int)syscall(SYS_gettid);
+}
+
 static inline void sl_log_event(sl_event_log *log, sl_event event, const char *name) {
-    size_t place = atomic_fetch_add(&log->event_count, 1);
+    size_t place = log->event_count++;
     if (place >= SL_MOST_EVENTS)
         return;
     event.process = event.process ? event.process : getpid();
-    event.lane = event.lane || event.kind >= SL_FILL_EVENT ? event.lane : gettid();
+    event.lane = event.lane || event.kind >= SL_FILL_EVENT ? event.lane : sl_thread_id();
     snprintf(event.name, sizeof event.name, "%s", name);
     log->events[place] = event;
 }

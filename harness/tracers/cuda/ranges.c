@@ -146,7 +146,7 @@ static bool read_range(size_t range, const char *kernel) {
         .ppMetricNames = self.metrics, .numMetrics = self.metric_count, .pMetricValues = values);
     if (!CUPTI(cuptiProfilerHostEvaluateToGpuValues, &question))
         return false;
-    size_t place = atomic_fetch_add(&self.log->counted_count, 1);
+    size_t place = self.log->counted_count++;
     if (place >= SL_MOST_COUNTED)
         return false;
     sl_counted_launch *launch = &self.log->counted[place];

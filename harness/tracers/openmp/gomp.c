@@ -3,6 +3,7 @@
 #include "tracers/tracers.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 
 typedef void body(void *data);
 
