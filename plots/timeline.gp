@@ -11,6 +11,7 @@ array shade[11] = [0xCCCCCC, 0x222222, 0x888888, 0xDDCCEE, 0x009E73, 0xCC3311, 0
 array used[11] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 stats [*:*][*:*] data using (used[int($4)] = 1, $3) nooutput
 thinnest = STATS_max / 700 # so that the shortest span still shows
+least_tipped = max(thinnest, STATS_max * STATS_records / 1e5) # among many spans, only the long ones get tips
 array key[int(sum [p = 1:11] used[p])]; array key_shade[|key|]
 i = 0
 do for [p = 1:11] { if (used[p]) { i = i + 1; key[i] = part[p]; key_shade[i] = shade[p] } }
@@ -30,8 +31,8 @@ key_of(q) = sum [p = 1:q] used[p]
 # A hair of room after each span parts it from the next.
 finish(start, end) = max(end - 0.5 * thinnest, start + thinnest)
 what(q) = exists("span_name") ? span_name[int($6)].($5 > 1 ? sprintf(" and %d more", $5 - 1) : "") : part[q]
-span_tip(q) = $4 == q && $3 - $2 > thinnest ? tip(key_of(q), what(q).field("start", in_unit($2, "s")). \
-                                                  field("length", in_unit($3 - $2, "s"))) : ""
+span_tip(q) = $4 == q && $3 - $2 > least_tipped ? tip(key_of(q), what(q).field("start", in_unit($2, "s")). \
+                                                      field("length", in_unit($3 - $2, "s"))) : ""
 array kinds[|key|]
 do for [p = 1:11] { if (used[p]) { kinds[key_of(p)] = p } }
 plot for [k = 1:|key|] data using ($4 == kinds[k] ? $2 : NaN):1:2:(finish($2, $3)):($1 - half):($1 + half) \

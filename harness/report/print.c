@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { MOST_TABLES = 3, MOST_NOTES = 8 }; // of a short answer; a paper's tables come on top
+enum { MOST_DIAGNOSES = 30 };
 
 typedef SL_LIST(const sl_table *) table_list;
 
@@ -94,6 +95,16 @@ static table_list tables_to_print(const sl_report *report, bool published_only, 
     return tables;
 }
 
+// The last are those of the largest problems.
+static void print_diagnoses(const sl_report *report) {
+    sl_strings all = report->diagnoses;
+    size_t first = all.count > MOST_DIAGNOSES ? all.count - MOST_DIAGNOSES : 0;
+    if (first)
+        printf("The last %d of %zu diagnoses; results.csv has them all:\n", MOST_DIAGNOSES, all.count);
+    for (size_t i = first; i < all.count; i++)
+        sl_print_wrapped(report->view->pool, "- ", all.at[i]);
+}
+
 void sl_report_print(const sl_report *report, bool briefly) {
     sl_pool *pool = report->view->pool;
     bool published_only = briefly && report->published && !report->published->partial;
@@ -111,8 +122,7 @@ void sl_report_print(const sl_report *report, bool briefly) {
     SL_FOR_STRING (sentence, published_only || report->diagnoses.count ? (sl_strings){0} : report->summary)
         if (!sl_strings_have(self.printed, sentence))
             sl_print_wrapped(pool, "", sentence);
-    SL_FOR_STRING (diagnosis, report->diagnoses)
-        sl_print_wrapped(pool, "- ", diagnosis);
+    print_diagnoses(report);
     if (left_out.count)
         sl_print_wrapped(pool, "",
                          sl_pool_format(pool, "Further tables are on the page: %s.",
