@@ -168,10 +168,12 @@ static void expect_reasons(const cJSON *rows, const char *cause, const char *rem
 static void expect_failures_to_be_named(const char *variants) {
     write_band("ones.mtx", 200, 1, 1, 1);
     write_band("diagonal.mtx", 200, 0, 2, 0);
+    write_band("indefinite.mtx", 200, -1, 1.1, -1);
     expect_reasons(solve(variants, "ilu0", "{\"inputs\": \"ones.mtx\"}", 1), "zero pivot in row 2,",
                    "preconditioner=jacobi");
-    expect_reasons(solve(variants, "amg", "{\"inputs\": [\"ones.mtx\", \"diagonal.mtx\"]}", 1),
-                   "multigrid cannot coarsen", "preconditioner=ilu0");
+    expect_reasons(
+        solve(variants, "amg", "{\"inputs\": [\"ones.mtx\", \"diagonal.mtx\", \"indefinite.mtx\"]}", 1),
+        "multigrid cannot coarsen", "preconditioner=ilu0");
     expect_reasons(solve(variants, "amg",
                          "{\"sizes\": 900, \"params\": {\"system\": \"jumping\", \"tolerance\": 1e-15}}", 1),
                    "multigrid has not halved", "preconditioner=ilu0");

@@ -39,9 +39,10 @@ void bicgstab_conclude(const sl_call *call, const solver_progress *now) {
 }
 
 void bicgstab_cannot_coarsen(const sl_call *call) {
-    sl_fail(call,
-            "multigrid cannot coarsen this matrix: too few of its rows are linked by entries whose sign is "
-            "opposite to the diagonal's; try --set preconditioner=ilu0 or jacobi");
+    sl_fail(
+        call,
+        "multigrid cannot coarsen this matrix: too few of its rows are linked by entries whose sign is "
+        "opposite to the diagonal's, and which do not outweigh it; try --set preconditioner=ilu0 or jacobi");
 }
 
 void bicgstab_zero_pivot(const sl_call *call, int64_t row) {

@@ -11,6 +11,9 @@
 // has this share of the row's largest pull, which leaves out the weak direction of an anisotropic problem and
 // the links from a good conductor to a poor one.
 #define STRONG_SHARE 0.3
+// Where a row's pulls outweigh its diagonal by this share, smooth errors are far from constant, and an
+// aggregate would do harm. Such a row has no strong links, and is left to the smoother.
+#define MOST_EXCESS 0.3
 
 enum { NO_AGGREGATE = -1 };
 
@@ -35,12 +38,14 @@ STEP_CODE uint32_t priority_of(int64_t row) {
 STEP_CODE void find_strong_links(int64_t row, sparse_matrix a, const double *weights, coarsening the,
                                  uint32_t *keys, uint32_t *nearby) {
     int64_t first = a.offsets[row], end = a.offsets[row + 1];
-    double sign = (weights[row] < 0) - (weights[row] > 0), largest = 0;
+    double sign = (weights[row] < 0) - (weights[row] > 0), largest = 0, excess = 0, diagonal = 0;
     for (int64_t at = first; at < end; at++) {
         double pull = sign * a.values[at];
         largest = pull > largest ? pull : largest;
+        excess += pull;
+        diagonal = a.columns[at] == row ? -pull : diagonal;
     }
-    double unit = largest >= DBL_MIN ? sign / largest : 0;
+    double unit = largest >= DBL_MIN && excess <= MOST_EXCESS * diagonal ? sign / largest : 0;
     int32_t count = 0;
     for (int64_t at = first; at < end; at++) {
         the.links[first + count] = a.columns[at];
