@@ -42,8 +42,8 @@ TEST(generated_values_are_even_or_half_on_one_level_or_flat) {
     const uint32_t *counts = counts_of("serial/naive", "256000", "values=even", NULL);
     for (int level = 0; level < 256; level++)
         assert_in_range(counts[level], 850, 1150);
-    assert_in_range(counts_of("serial/naive", "256000", "values=skewed", NULL)[0], 126000, 130000);
-    assert_int_equal(counts_of("serial/naive", "256000", "values=flat", NULL)[0], 256000);
+    assert_in_range(counts_of("serial/naive", "256000", "values=skewed", NULL)[16], 126000, 130000);
+    assert_int_equal(counts_of("serial/naive", "256000", "values=flat", NULL)[16], 256000);
 }
 
 TEST(a_count_in_the_wrong_bin_fails_the_check) {

@@ -41,8 +41,10 @@ static void map_levels(void *context, int64_t begin, int64_t end) {
         map->values[i] = map->level[map->values[i]];
 }
 
-// Skewed values are even ones to the eighth power, which puts half of them on one level: 0, but for other
-// data.
+enum { USUAL_COMMONEST = 16 };
+
+// Skewed values are even ones to the eighth power, which puts half of them on one level. Other data have
+// another.
 static void fill(sl_problem *problem) {
     if (problem->loaded) {
         const sl_image *image = problem->loaded;
@@ -57,7 +59,9 @@ static void fill(sl_problem *problem) {
         return;
     mapping map = {problem->buffers[PIXELS].data};
     double spread = sl_param_is(problem, "values", "skewed") ? LEVELS : 0;
-    int commonest = has_other_data(problem) ? 1 + (int)((LEVELS - 1) * other_choice(problem, 0)) : 0;
+    int commonest = USUAL_COMMONEST;
+    if (has_other_data(problem))
+        commonest += 1 + (int)((LEVELS - 1) * other_choice(problem, 0));
     for (int level = 0; level < LEVELS; level++)
         map.level[level] = (uint8_t)(commonest + (int)(spread * pow((level + 0.5) / LEVELS, 8)));
     sl_parallel_for(sl_count(&problem->buffers[PIXELS]), 1, map_levels, &map);
