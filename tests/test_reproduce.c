@@ -276,6 +276,33 @@ TEST(zhaos_forecasts_stand_beside_the_times_and_his_sums_keep_their_folder) {
     expect_contains(read_text("out/zhao-pipeline/tables/model.md"), "measured / forecast");
 }
 
+// The findings of one of our specs, judged by made-up cases.
+static const char *findings_of(const char *name, const char *cases) {
+    const char *path = in_checkout(keep_text(sl_format("experiments/published/%s.json", name)));
+    cJSON *spec = keep_json(cJSON_CreateObject());
+    cJSON_AddItemToObject(spec, "published",
+                          cJSON_DetachItemFromObject(keep_json(cJSON_Parse(read_text(path))), "published"));
+    make_up_run(name, json_of("{'algorithm': {'name': 'toy', 'params': [{'name': 'max_iterations'}]}}"), spec,
+                json_of(cases));
+    expect_status(REPORT(name), 0);
+    return read_text(keep_text(sl_format("%s/tables/findings.md", name)));
+}
+
+TEST(streams_are_held_to_the_thesis_bounds) {
+    expect_contains(
+        findings_of(
+            "streams-2way",
+            "[{'variant': 'cuda/naive', 'transfer': 'pinned', 's': 1.8, 'params': {'max_iterations': 1024}}, "
+            "{'variant': 'cuda/naive', 'transfer': 'streams', 's': 1, 'params': {'max_iterations': 1024}}]"),
+        "1.80× | holds here");
+    const char *findings =
+        findings_of("streams-3way",
+                    "[{'variant': 'cuda/tiled', 'transfer': 'pinned', 's': 4, 'size': '262144x256x256'}, "
+                    "{'variant': 'cuda/tiled', 'transfer': 'streams', 's': 1, 'size': '262144x256x256'}]");
+    expect_contains(findings, "4.00× | does not hold here");
+    expect_contains(findings, "4.00× | holds here");
+}
+
 TEST(the_published_table_tells_how_this_run_differs) {
     make_up_run(
         "run",
@@ -324,6 +351,7 @@ int main(void) {
         IN_SCRATCH(a_quick_run_resumes_into_a_full_one_as_its_footnotes_advise),
         IN_SCRATCH(tables_go_by_either_half_of_their_names),
         IN_SCRATCH(zhaos_forecasts_stand_beside_the_times_and_his_sums_keep_their_folder),
+        IN_SCRATCH(streams_are_held_to_the_thesis_bounds),
         IN_SCRATCH(the_published_table_tells_how_this_run_differs),
         IN_SCRATCH(times_that_the_paper_has_no_line_for_are_printed_too),
         IN_SCRATCH(a_pattern_may_be_typed_as_the_rest_of_a_spec_may),
