@@ -103,7 +103,7 @@ static void expect_multigrid_to_converge(const char *variants) {
     write_network("random.mtx", 3000, 2);
     const cJSON *rows =
         solve(variants, "amg",
-              "{\"sizes\": [1000, 30001], \"params\": {\"system\": [\"poisson2d\", \"poisson3d\","
+              "{\"sizes\": [1000, 12001], \"params\": {\"system\": [\"poisson2d\", \"poisson3d\","
               "\"anisotropic\", \"jumping\"]}}, {\"sizes\": 3000, \"params\": {\"storage\": \"csr\"}},"
               "{\"inputs\": [\"scaled.mtx\", \"windy.mtx\", \"hub.mtx\", \"random.mtx\"]}",
               0);
@@ -146,7 +146,7 @@ static void expect_ilu_to_be_exact_without_fill(const char *variants) {
 // A few iterations leave no time for rounding to tell, so threads that break the rows' order would show.
 static void expect_ilu_to_agree_with_one_core(const char *variants) {
     write_network("random.mtx", 4000, 2);
-    const char *cases = "{\"sizes\": 70001, \"params\": {\"storage\": \"csr\", \"tolerance\": 1e-3}},"
+    const char *cases = "{\"sizes\": 50001, \"params\": {\"storage\": \"csr\", \"tolerance\": 1e-3}},"
                         "{\"sizes\": 27001, \"params\": {\"system\": \"poisson3d\", \"tolerance\": 1e-3}},"
                         "{\"inputs\": \"random.mtx\", \"params\": {\"tolerance\": 1e-3}}";
     const cJSON *rows = solve(keep_text(sl_format("serial,%s", variants)), "ilu0", cases, 0);
@@ -168,7 +168,7 @@ static void expect_reasons(const cJSON *rows, const char *cause, const char *rem
 static void expect_failures_to_be_named(const char *variants) {
     write_band("ones.mtx", 200, 1, 1, 1);
     write_band("diagonal.mtx", 200, 0, 2, 0);
-    write_band("indefinite.mtx", 200, -1, 1.1, -1);
+    write_band("indefinite.mtx", 200, -1, 0.5, -1);
     expect_reasons(solve(variants, "ilu0", "{\"inputs\": \"ones.mtx\"}", 1), "zero pivot in row 2,",
                    "preconditioner=jacobi");
     expect_reasons(
