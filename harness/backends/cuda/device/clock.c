@@ -33,11 +33,24 @@ static double measure_fixed_cost(bool traced) {
         costs[i] = wall_seconds(&idle, sl_probe_nothing);
         costs[i] -= traced ? sl_cupti_take().span : kernel;
     }
-    // Another program on the GPU can make them all long, and every later call would then read too short.
-    return fmin(sl_median(costs, CALIBRATIONS), MOST_FIXED_COST);
+    return sl_median(costs, CALIBRATIONS);
 }
 
 static double fixed_costs[2]; // untraced and traced
+
+// Another program on the GPU can make every trial long, and calls would then read too short once it has gone.
+// A trace bounds a call from below. The host's clock alone does not, so it takes nothing off until a later
+// trial.
+static void calibrate(bool traced) {
+    static const double SECONDS_BETWEEN_TRIALS = 2;
+    static double next_trial[2];
+    if (fixed_costs[traced] > 0 || sl_now() < next_trial[traced])
+        return;
+    double cost = measure_fixed_cost(traced);
+    fixed_costs[traced] = cost <= MOST_FIXED_COST ? cost : traced ? MOST_FIXED_COST : 0;
+    next_trial[traced] = sl_now() + SECONDS_BETWEEN_TRIALS;
+}
+
 static bool is_tracing, cannot_trace;
 
 void sl_cuda_trace(const sl_call *call, bool wanted) {
@@ -48,8 +61,7 @@ void sl_cuda_trace(const sl_call *call, bool wanted) {
     if (cannot_trace)
         sl_warn(call, "short GPU calls are timed only to within some microseconds, as CUPTI is missing or a "
                       "profiler holds it; install the toolkit's cuda-cupti and build again");
-    if (fixed_costs[is_tracing] == 0)
-        fixed_costs[is_tracing] = measure_fixed_cost(is_tracing);
+    calibrate(is_tracing);
 }
 
 static sl_call_time time_call(sl_call *call) {
