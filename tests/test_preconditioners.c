@@ -145,7 +145,13 @@ static void expect_ilu_to_be_exact_without_fill(const char *variants) {
 
 // A few iterations leave no time for rounding to tell, so threads that break the rows' order would show.
 static void expect_ilu_to_agree_with_one_core(const char *variants) {
-    write_network("random.mtx", 4000, 2);
+    draft a = {NULL, 12000}; // whose links run one way, so that L and U have unlike patterns
+    for (int row = 0; row < a.rows; row++) {
+        put(&a, row, row, 2.2);
+        for (uint32_t i = 0; i < 2; i++)
+            put(&a, row, (int)(a.rows * sl_random(1, 100 + i, (uint64_t)row)), -1);
+    }
+    save(&a, "random.mtx");
     const char *cases = "{\"sizes\": 50001, \"params\": {\"storage\": \"csr\", \"tolerance\": 1e-3}},"
                         "{\"sizes\": 27001, \"params\": {\"system\": \"poisson3d\", \"tolerance\": 1e-3}},"
                         "{\"inputs\": \"random.mtx\", \"params\": {\"tolerance\": 1e-3}}";
