@@ -132,7 +132,9 @@ TEST(concurrency_counts_what_overlaps_for_more_than_a_moment) {
     assert_int_equal(ways_of(1, 1, 2, 0), 1);
     assert_int_equal(ways_of(1, 0.99, 1.98, 0), 1);
     assert_int_equal(ways_of(1, 1, 1.25, 0), 2);
+    assert_int_equal(ways_of(1, 1, 2, 3), 2); // the CPU beside a serial round trip
     assert_int_equal(ways_of(1, 0.25, 0.5, 0), 3);
+    assert_int_equal(ways_of(3, 0.25, 1.25, 0), 3); // though never all three at once
     assert_int_equal(ways_of(1, 0.25, 0.5, 1.5), 4);
 }
 
@@ -155,6 +157,9 @@ TEST(counts_add_up_and_shares_go_by_time) {
 TEST(many_short_launches_are_a_cause_without_counters) {
     sl_profile profile = {0};
     *SL_ADD(test_pool(), &profile.kernels) = (sl_kernel){SL_KERNEL_EVENT, "step", 1e5, 0.2};
+    add_span(&profile.timeline, SL_CALL_EVENT, "run", "thread 0", 0, 0.3);
+    assert_null(sl_diagnose(test_pool(), &profile, ONE_SECOND).cause); // the host was soon done
+    profile.timeline.at->seconds = 0.9;
     expect_diagnosis(sl_diagnose(test_pool(), &profile, ONE_SECOND), "launches", "idle for 80%");
     profile.kernels.at->seconds = 0.95;
     expect_diagnosis(sl_diagnose(test_pool(), &profile, ONE_SECOND), "", "ithout the device's counters");

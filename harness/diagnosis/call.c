@@ -31,13 +31,17 @@ static sl_diagnosis on_device(sl_pool *pool, const sl_profile *profile, sl_timin
         all += sl_is_on_device(each->kind) ? each->seconds : 0;
     }
     sl_faults found = {pool};
-    if (!timing.is_program && launches >= 4 && all < 0.6 * timing.seconds)
+    // Another program on the GPU, or the CPU's share of the rows, makes a call long too, but not its `run`.
+    bool host_is_busy =
+        !timing.is_program &&
+        (profile->is_cut || sl_balance_of_ranks(profile->timeline).most >= timing.seconds / 2);
+    if (host_is_busy && launches >= 4 && all < 0.6 * timing.seconds)
         sl_add_fault(&found, true, "launches",
                      "fuse kernels, launch them as a graph, and wait for the GPU less often",
                      "the GPU is idle for %s of the call, between %s launches of %s each",
                      sl_percent(1 - all / timing.seconds).text, sl_roughly(launches).text,
                      sl_show_seconds(kernels / launches).text);
-    else if (!timing.is_program && timing.seconds > SHORT_SECONDS && all < 0.4 * timing.seconds)
+    else if (host_is_busy && timing.seconds > SHORT_SECONDS && all < 0.4 * timing.seconds)
         sl_add_fault(&found, true, "host", "move allocations and other work of the host's out of the call",
                      "the GPU is idle for %s of the call", sl_percent(1 - all / timing.seconds).text);
     const char *lead = NULL;

@@ -33,7 +33,7 @@ typedef struct {
     double seconds;          // of the whole timeline
     double busy[SL_ENGINES]; // for which each was at work
     double any, several;     // the same, for at least one of them, and at least two
-    int ways;                // the most that were at work together for more than a moment
+    int ways;                // of its concurrency: how many of them overlap others for more than a moment
 } sl_overlap;
 sl_overlap sl_overlap_in(sl_timeline timeline);
 

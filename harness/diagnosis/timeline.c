@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 
-// So many ways count if they take this much of the time for which the least busy of them works.
+// An overlap counts if it takes this much of the time that it could have.
 static const double LEAST_OVERLAP = 0.1;
 
 sl_engine sl_engine_of(sl_event_kind kind) {
@@ -28,9 +28,17 @@ static int by_time(const void *left, const void *right) {
     return (a->time > b->time) - (a->time < b->time);
 }
 
-static int falling(const void *left, const void *right) {
-    const double *a = left, *b = right;
-    return (*a < *b) - (*a > *b);
+// The device's engines that overlap another of its own, or else one; and the CPU, if it overlaps any of them.
+static int ways_in(const double busy[SL_ENGINES], const double beside_device[SL_ENGINES]) {
+    bool overlaps[SL_ENGINES];
+    for (int engine = 0; engine < SL_ENGINES; engine++) {
+        double others = 0;
+        for (int other = 0; other < SL_ON_THE_CPU; other++)
+            others = other == engine ? others : fmax(others, busy[other]);
+        overlaps[engine] = beside_device[engine] > LEAST_OVERLAP * fmin(busy[engine], others);
+    }
+    return (int)sl_max(overlaps[SL_UPLOADING] + overlaps[SL_COMPUTING] + overlaps[SL_DOWNLOADING], 1) +
+           overlaps[SL_ON_THE_CPU];
 }
 
 sl_overlap sl_overlap_in(sl_timeline timeline) {
@@ -47,22 +55,23 @@ sl_overlap sl_overlap_in(sl_timeline timeline) {
     if (edges.at)
         qsort(edges.at, edges.count, sizeof(edge), by_time);
     int at_work[SL_ENGINES] = {0};
-    double together[SL_ENGINES] = {0}, last = 0; // at least one, two, and so on
+    double beside_device[SL_ENGINES] = {0}, last = 0;
     SL_FOR_EACH (next, edges) {
-        for (int engine = 0, ways = 0; engine < SL_ENGINES; engine++)
-            if (at_work[engine] > 0) {
-                found.busy[engine] += next->time - last;
-                together[ways++] += next->time - last;
-            }
+        double seconds = next->time - last;
+        int on_device =
+            (at_work[SL_UPLOADING] > 0) + (at_work[SL_COMPUTING] > 0) + (at_work[SL_DOWNLOADING] > 0);
+        int in_all = on_device + (at_work[SL_ON_THE_CPU] > 0);
+        for (int engine = 0; engine < SL_ENGINES; engine++) {
+            found.busy[engine] += at_work[engine] > 0 ? seconds : 0;
+            beside_device[engine] +=
+                at_work[engine] > 0 && on_device > (engine != SL_ON_THE_CPU) ? seconds : 0;
+        }
+        found.any += in_all > 0 ? seconds : 0;
+        found.several += in_all > 1 ? seconds : 0;
         at_work[next->engine] += next->change;
         last = next->time;
     }
-    found.any = together[0];
-    found.several = together[1];
-    sl_overlap sorted = found;
-    qsort(sorted.busy, SL_ENGINES, sizeof *sorted.busy, falling);
-    for (int ways = 0; ways < SL_ENGINES; ways++)
-        found.ways = together[ways] > LEAST_OVERLAP * sorted.busy[ways] ? ways + 1 : found.ways;
+    found.ways = ways_in(found.busy, beside_device);
     return found;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 
     // The counters take several passes over the same launches. `close_counters` follows an `open_counters`
     // that succeeded and, if the last pass has ended, adds the first launches to the log, without names.
-    bool (*open_counters)(sl_event_log *log);
+    bool (*open_counters)(sl_event_log *log, size_t launches); // at most
     bool (*begin_pass)(void);
     bool (*end_pass)(void); // whether another must follow
     void (*close_counters)(void);

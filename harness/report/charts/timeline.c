@@ -150,8 +150,7 @@ static void add_routes(sl_charts *charts, sl_rows rows) {
     SL_FOR_VALUE (row, rows)
         add_route(&self, row);
     end_drawing(&self);
-    SL_CAPTION(chart,
-               "One traced round trip for each. Concurrency is n-way where n of its rows are busy at once.");
+    SL_CAPTION(chart, "One traced round trip for each. Concurrency is n-way where n of its rows overlap.");
 }
 
 void sl_add_timeline_charts(const sl_view *view, sl_charts *charts) {

@@ -32,7 +32,7 @@ static void before_launch(const CUpti_CallbackData *call) {
     sl_name_kernel(call->symbolName, launching);
     pthread_mutex_lock(&lock);
     if (!counted_context && !has_failed && !captures) {
-        has_failed = !sl_open_ranges(events, true);
+        has_failed = !sl_open_ranges(events, SL_MOST_COUNTED, true);
         counted_context = has_failed ? NULL : call->context;
     }
     if (counted_context && call->context == counted_context && !captures && is_wanted(launching) &&

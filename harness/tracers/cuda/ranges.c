@@ -17,15 +17,23 @@
 static const char *const METRICS[][2] = {SL_EACH_GPU_COUNTER(NAMES_OF, NAMES_OF)};
 enum { MOST_PASSES = 64 };
 
+// What to count on a card, which takes long to work out, and so is kept.
 static struct {
-    sl_event_log *log;
+    CUdevice device;
     CUpti_Profiler_Host_Object *host;
-    CUpti_RangeProfiler_Object *profiler;
-    const char *metrics[SL_GPU_COUNTERS]; // those that this card has
+    const char *metrics[SL_GPU_COUNTERS]; // those that it has
     int counter_of[SL_GPU_COUNTERS];
     size_t metric_count;
-    uint8_t *availability, *config, *data;
-    size_t config_bytes, data_bytes;
+    uint8_t *availability, *config;
+    size_t config_bytes;
+    bool is_ready;
+} card;
+
+static struct {
+    sl_event_log *log;
+    CUpti_RangeProfiler_Object *profiler;
+    uint8_t *data;
+    size_t data_bytes;
     int passes;
     bool is_complete; // a last pass has ended, and has not been read
     size_t ranges_read;
@@ -49,20 +57,20 @@ static bool open_host(CUcontext context, CUdevice device) {
     if (!CUPTI(cuptiProfilerInitialize, &start) || !CUPTI(cuptiDeviceGetChipName, &chip) ||
         !CUPTI(cuptiProfilerGetCounterAvailability, &available))
         return false;
-    available.pCounterAvailabilityImage = self.availability =
+    available.pCounterAvailabilityImage = card.availability =
         calloc(available.counterAvailabilityImageSize, 1);
     __auto_type host =
         PARAMETERS(CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-                   .pChipName = chip.pChipName, .pCounterAvailabilityImage = self.availability);
+                   .pChipName = chip.pChipName, .pCounterAvailabilityImage = card.availability);
     bool opened =
         CUPTI(cuptiProfilerGetCounterAvailability, &available) && CUPTI(cuptiProfilerHostInitialize, &host);
-    self.host = opened ? host.pHostObject : NULL;
+    card.host = opened ? host.pHostObject : NULL;
     return opened;
 }
 
 static bool card_has(const char *metric) {
     __auto_type question = PARAMETERS(CUpti_Profiler_Host_GetMetricProperties_Params,
-                                      .pHostObject = self.host, .pMetricName = metric);
+                                      .pHostObject = card.host, .pMetricName = metric);
     return metric && cuptiProfilerHostGetMetricProperties(&question) == CUPTI_SUCCESS;
 }
 
@@ -70,30 +78,43 @@ static bool card_has(const char *metric) {
 static bool schedule_metrics(void) {
     for (int i = 0; i < SL_GPU_COUNTERS; i++) {
         const char *metric = card_has(METRICS[i][0]) ? METRICS[i][0] : METRICS[i][1];
-        self.metrics[self.metric_count] = metric;
-        self.counter_of[self.metric_count] = i;
-        self.metric_count += card_has(metric);
+        card.metrics[card.metric_count] = metric;
+        card.counter_of[card.metric_count] = i;
+        card.metric_count += card_has(metric);
     }
-    __auto_type all = PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = self.host,
-                                 .ppMetricNames = self.metrics, .numMetrics = self.metric_count);
-    __auto_type size = PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = self.host);
+    __auto_type all = PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = card.host,
+                                 .ppMetricNames = card.metrics, .numMetrics = card.metric_count);
+    __auto_type size = PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = card.host);
     if (!CUPTI(cuptiProfilerHostConfigAddMetrics, &all) || !CUPTI(cuptiProfilerHostGetConfigImageSize, &size))
         return false;
-    self.config = calloc(self.config_bytes = size.configImageSize, 1);
-    __auto_type image = PARAMETERS(CUpti_Profiler_Host_GetConfigImage_Params, .pHostObject = self.host,
-                                   .configImageSize = self.config_bytes, .pConfigImage = self.config);
+    card.config = calloc(card.config_bytes = size.configImageSize, 1);
+    __auto_type image = PARAMETERS(CUpti_Profiler_Host_GetConfigImage_Params, .pHostObject = card.host,
+                                   .configImageSize = card.config_bytes, .pConfigImage = card.config);
     return CUPTI(cuptiProfilerHostGetConfigImage, &image);
 }
 
-static bool open_profiler(CUcontext context, bool replays) {
+static bool know_card(CUcontext context, CUdevice device) {
+    if (card.is_ready && card.device == device)
+        return true;
+    if (card.host)
+        cuptiProfilerHostDeinitialize(
+            &PARAMETERS(CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = card.host));
+    free(card.availability);
+    free(card.config);
+    card = (__typeof__(card)){device};
+    card.is_ready = open_host(context, device) && schedule_metrics();
+    return card.is_ready;
+}
+
+static bool open_profiler(CUcontext context, size_t ranges, bool replays) {
     __auto_type enable = PARAMETERS(CUpti_RangeProfiler_Enable_Params, .ctx = context);
     if (!CUPTI(cuptiRangeProfilerEnable, &enable))
         return false;
     self.profiler = enable.pRangeProfilerObject;
     __auto_type size =
         PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params, .pRangeProfilerObject = self.profiler,
-                   .pMetricNames = self.metrics, .numMetrics = self.metric_count,
-                   .maxNumOfRanges = SL_MOST_COUNTED, .maxNumRangeTreeNodes = SL_MOST_COUNTED);
+                   .pMetricNames = card.metrics, .numMetrics = card.metric_count, .maxNumOfRanges = ranges,
+                   .maxNumRangeTreeNodes = (uint32_t)ranges);
     if (!CUPTI(cuptiRangeProfilerGetCounterDataSize, &size))
         return false;
     self.data = calloc(self.data_bytes = size.counterDataSize, 1);
@@ -102,20 +123,20 @@ static bool open_profiler(CUcontext context, bool replays) {
                                    .pCounterData = self.data);
     __auto_type settings = PARAMETERS(
         CUpti_RangeProfiler_SetConfig_Params, .pRangeProfilerObject = self.profiler,
-        .configSize = self.config_bytes, .pConfig = self.config, .counterDataImageSize = self.data_bytes,
+        .configSize = card.config_bytes, .pConfig = card.config, .counterDataImageSize = self.data_bytes,
         .pCounterDataImage = self.data, .range = CUPTI_AutoRange,
-        .replayMode = replays ? CUPTI_KernelReplay : CUPTI_UserReplay, .maxRangesPerPass = SL_MOST_COUNTED,
+        .replayMode = replays ? CUPTI_KernelReplay : CUPTI_UserReplay, .maxRangesPerPass = ranges,
         .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1);
     return CUPTI(cuptiRangeProfilerCounterDataImageInitialize, &image) &&
            CUPTI(cuptiRangeProfilerSetConfig, &settings);
 }
 
-bool sl_open_ranges(sl_event_log *log, bool replays) {
+bool sl_open_ranges(sl_event_log *log, size_t launches, bool replays) {
     CUcontext context = NULL;
     CUdevice device = 0;
     self = (__typeof__(self)){log};
-    if (find_context(&context, &device) && open_host(context, device) && schedule_metrics() &&
-        open_profiler(context, replays))
+    if (find_context(&context, &device) && know_card(context, device) &&
+        open_profiler(context, launches < SL_MOST_COUNTED ? launches : SL_MOST_COUNTED, replays))
         return true;
     sl_close_ranges();
     return false;
@@ -141,9 +162,9 @@ bool sl_end_pass(void) {
 static bool read_range(size_t range, const char *kernel) {
     double values[SL_GPU_COUNTERS];
     __auto_type question = PARAMETERS(
-        CUpti_Profiler_Host_EvaluateToGpuValues_Params, .pHostObject = self.host,
+        CUpti_Profiler_Host_EvaluateToGpuValues_Params, .pHostObject = card.host,
         .pCounterDataImage = self.data, .counterDataImageSize = self.data_bytes, .rangeIndex = range,
-        .ppMetricNames = self.metrics, .numMetrics = self.metric_count, .pMetricValues = values);
+        .ppMetricNames = card.metrics, .numMetrics = card.metric_count, .pMetricValues = values);
     if (!CUPTI(cuptiProfilerHostEvaluateToGpuValues, &question))
         return false;
     size_t place = self.log->counted_count++;
@@ -153,8 +174,8 @@ static bool read_range(size_t range, const char *kernel) {
     snprintf(launch->kernel, sizeof launch->kernel, "%s", kernel);
     for (int i = 0; i < SL_GPU_COUNTERS; i++)
         launch->values[i] = NAN;
-    for (size_t i = 0; i < self.metric_count; i++)
-        launch->values[self.counter_of[i]] = values[i];
+    for (size_t i = 0; i < card.metric_count; i++)
+        launch->values[card.counter_of[i]] = values[i];
     return true;
 }
 
@@ -175,17 +196,12 @@ void sl_close_ranges(void) {
     if (self.profiler)
         cuptiRangeProfilerDisable(
             &PARAMETERS(CUpti_RangeProfiler_Disable_Params, .pRangeProfilerObject = self.profiler));
-    if (self.host)
-        cuptiProfilerHostDeinitialize(
-            &PARAMETERS(CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = self.host));
-    free(self.availability);
-    free(self.config);
     free(self.data);
     self = (__typeof__(self)){self.log};
 }
 #else
-bool sl_open_ranges(sl_event_log *log, bool replays) {
-    (void)replays;
+bool sl_open_ranges(sl_event_log *log, size_t launches, bool replays) {
+    (void)launches, (void)replays;
     snprintf(log->notice, sizeof log->notice,
              "no GPU counters, as they need the CUDA Toolkit 12.6 or later; install one and build again");
     return false;

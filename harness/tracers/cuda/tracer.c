@@ -48,8 +48,8 @@ static bool start_tracing(sl_event_log *log) {
     return attach(log) && sl_start_activity(log);
 }
 
-static bool open_counters(sl_event_log *log) {
-    return attach(log) && sl_open_ranges(log, false);
+static bool open_counters(sl_event_log *log, size_t launches) {
+    return attach(log) && sl_open_ranges(log, launches, false);
 }
 
 static void close_counters(void) {

@@ -27,7 +27,7 @@ void sl_stop_activity(void);
 // ---- ranges.c ----
 
 // If CUPTI `replays` each kernel itself, one pass is enough.
-bool sl_open_ranges(sl_event_log *log, bool replays);
+bool sl_open_ranges(sl_event_log *log, size_t launches, bool replays);
 bool sl_begin_pass(void);
 bool sl_end_pass(void);
 // After a last pass: adds the launches that are not yet in the log, under this name.

@@ -116,7 +116,9 @@ static void count(sl_job *job, sl_sample *sample) {
         return;
     profiling->found.kernels = sl_read_kernels(job->pool, profiling->log);
     launches = sl_launches_in(job->pool, profiling->log);
-    profiling->wants_pass = job->request->counters && launches.count && tracer->open_counters(profiling->log);
+    // With room for one more, it shows if a later call launches more.
+    profiling->wants_pass =
+        job->request->counters && launches.count && tracer->open_counters(profiling->log, launches.count + 1);
 }
 
 void sl_cuda_profile(sl_job *job, sl_sampler *take, sl_sample *sample) {
