@@ -92,7 +92,7 @@ static inline int64_t prefetch_distance(matrix_part a) {
     if (!a.past_cache)
         return 0;
     int64_t group = ROW_GROUP * a.pitch;
-    return a.pitch > (int64_t)2 * PAGE ? PAGE / 4 : group * sl_divide_up(PAGE, group);
+    return a.pitch > (int64_t)2 * PAGE ? PAGE : group * sl_divide_up(PAGE, group);
 }
 
 static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {

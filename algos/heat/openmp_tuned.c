@@ -128,5 +128,5 @@ static double traffic(const sl_call *call) {
     return (double)(sl_divide_up(heat_of(call)->steps, cut_up(call).halo) + 2) * call->problem->bytes;
 }
 
-SL_VARIANT(.summary = "tiles that stay in the cache, and take `tile` steps between meetings", .tile = 24,
+SL_VARIANT(.summary = "tiles that stay in the cache, and take `tile` steps between meetings", .tile = 16,
            .unsupported = heat_explicit_only, .workspace = workspace, .run = run, .traffic = traffic);

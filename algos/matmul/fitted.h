@@ -61,12 +61,13 @@ SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes
 #pragma GCC unroll 6
         for (int v = 0; v < shape.vectors; v++)
             sums[row][v] = (sl_vector){0};
-    // Stores that miss the cache would hold up the next patch.
-    if (!shape.ragged && p.k >= 32)
+    // The next patch lies to the right or, at the end of a band, below.
+    const sl_real *next_c = p.c + (shape.ragged ? shape.height * part.c_pitch : COLUMNS);
+    if (part.fetches_c)
 #pragma GCC unroll 8
         for (int row = 0; row < shape.height; row++)
-            for (int at = LINE - 1; at < COLUMNS; at += LINE)
-                __builtin_prefetch(p.c + row * part.c_pitch + at, 1, 2);
+            for (int at = shape.vectors * SL_LANES - 1; at >= 0; at -= LINE)
+                __builtin_prefetch(next_c + row * part.c_pitch + at, 1);
     const sl_real *end = p.a + p.k;
     while (turns > 1 && end - a.upper >= turns)
 #pragma GCC unroll 4
@@ -190,7 +191,7 @@ static int64_t block_elements(int64_t tile) {
 }
 
 static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {
-    enum { STREAMS = 16, FIRST_CACHE = 32768 / sizeof(sl_real) };
+    enum { STREAMS = 16 };
     if (p.k * p.n <= FIRST_CACHE || p.n <= DOT_COLUMNS)
         return (b_blocks){sl_min(p.k, DOT_DEPTH), p.n};
     bool is_large = p.n > (int64_t)4 * COLUMNS && p.k * p.n > block_elements(tile);
@@ -211,17 +212,15 @@ static int64_t room_for_block(product p, int64_t tile) {
 
 // Columns that would fill little of a last vector may go by dots.
 static void multiply_block(subproduct block, sl_real *packed) {
-    enum { ROWS_AHEAD = 4 };
+    enum { ROWS_AHEAD = 4, ROWS_IN_TURN = 192 };
     if (fits_wide_patch(block.p)) {
         multiply_wide_patch(&block);
         return;
     }
     int64_t odd = block.p.n % SL_LANES;
     subproduct edge = columns_of(block, block.p.n - odd, odd);
-    if (odd && block.p.k <= DOT_DEPTH && suits_dots(&edge)) {
-        multiply_by_dots(&edge);
-        block.p.n -= odd;
-    }
+    bool by_dots = odd && block.p.k <= DOT_DEPTH && suits_dots(&edge);
+    block.p.n -= by_dots ? odd : 0;
     if (packed) {
         for (int64_t i = 0; i < block.p.k; i++) {
             // The rows' pieces are too short for the CPU's prefetchers to find.
@@ -234,8 +233,17 @@ static void multiply_block(subproduct block, sl_real *packed) {
         block.b_pitch = COLUMNS;
         block.b_panel = block.p.k * COLUMNS;
     }
-    if (block.p.n > 0)
-        multiply_by_patches(&block);
+    // The two ways take turns, so that the second finds its rows of A and C in cache.
+    int64_t step = by_dots && block.p.n > 0 ? ROWS_IN_TURN : block.p.m;
+    for (int64_t left = block.p.m; left > 0; left -= step) {
+        block.p.m = edge.p.m = sl_min(step, left);
+        if (block.p.n > 0)
+            multiply_by_patches(&block);
+        if (by_dots)
+            multiply_by_dots(&edge);
+        skip_rows(&block, block.p.m);
+        skip_rows(&edge, edge.p.m);
+    }
 }
 
 static void multiply_in_blocks(subproduct whole, int64_t tile, sl_real *room) {

@@ -19,6 +19,7 @@ static inline bool suits_flat(const subproduct *part) {
 // Each store runs on into the next rows, which are written later. So it stops short of the end, and returns
 // how many rows it has done.
 static int64_t multiply_flat(product p) {
+    enum { AHEAD = 8 * LINE };
     lane_numbers sources[SL_LANES / 2];
     sl_vector b[SL_LANES / 2];
     for (int64_t i = 0; i < p.k; i++)
@@ -36,8 +37,10 @@ static int64_t multiply_flat(product p) {
         for (int64_t i = 0; i < p.k; i++)
             for (int at = 0; at < 4; at++)
                 sums[at] += PERMUTE(a[at], sources[i]) * b[i];
-        for (int at = 0; at < 4; at++)
+        for (int at = 0; at < 4; at++) {
+            __builtin_prefetch(p.c + (row + at * step) * p.n + AHEAD, 1);
             sl_store_vector(p.c + (row + at * step) * p.n, sums[at]);
+        }
     }
     return row;
 }

@@ -129,7 +129,7 @@ static void multiply(product p, const blocking *plan) {
 // A thread needs some microseconds of work to be worth waking. Thin products take as long as wider ones.
 static int threads_for(const sl_call *call) {
     product p = product_of(call);
-    double work = (double)sl_max(p.m, ROWS) * (double)sl_max(p.n, SL_LANES) * (double)sl_max(p.k, 8);
+    double work = (double)sl_max(p.m, 4) * (double)sl_max(p.n, SL_LANES) * (double)sl_max(p.k, 8);
     return (int)sl_max(1, sl_min(call->threads, (int64_t)(work / (10e3 * SL_LANES))));
 }
 

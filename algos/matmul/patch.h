@@ -11,7 +11,7 @@ enum { ROWS = 8, VECTORS = 3, USUAL_TILE = 384 };
 #else
 enum { ROWS = SL_VECTOR_BYTES == 32 ? 6 : 4, VECTORS = 2, USUAL_TILE = 256 };
 #endif
-enum { COLUMNS = VECTORS * SL_LANES, LINE = 64 / sizeof(sl_real) };
+enum { COLUMNS = VECTORS * SL_LANES, LINE = 64 / sizeof(sl_real), FIRST_CACHE = 32768 / sizeof(sl_real) };
 
 // Part of a product: `p` has its corners and its sizes.
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     int64_t a_pitch, b_pitch, c_pitch;
     int64_t b_panel; // from one panel of B, of COLUMNS columns, to the next
     bool adds;       // to what C holds
+    bool fetches_c;  // ahead of the stores, which would otherwise wait for each line
     bool past_cache; // the whole product is
 } subproduct;
 

@@ -11,13 +11,14 @@ static int64_t cut_at(int64_t length, int64_t unit, int64_t index, int64_t parts
 }
 
 // Each thread takes a rectangle of C. Of the grids, the best has the least to multiply and to read in its
-// largest.
+// largest. Threads side by side also fight over a cache line in each row.
 static int threads_across(product p, int threads) {
+    enum { SHARED_LINE = 256 * LINE }; // in multiply-adds
     int best = 1;
     int64_t least = INT64_MAX;
     for (int across = 1; across <= threads; across++) {
         int64_t rows = cut_at(p.m, ROWS / 2, 1, threads / across), columns = cut_at(p.n, LINE, 1, across);
-        int64_t cost = (rows + ROWS) * (columns + LINE);
+        int64_t cost = (rows + ROWS) * (columns + LINE) + (across > 1 ? rows * SHARED_LINE / p.k : 0);
         best = cost < least ? across : best;
         least = sl_min(cost, least);
     }
@@ -86,8 +87,13 @@ static void multiply_in_slabs(subproduct whole, int threads, int64_t tile, sl_re
 
 static void multiply_fitted(const sl_call *call, int threads) {
     product p = product_of(call);
-    subproduct whole = {p,   p.k,     p.n,
-                        p.n, COLUMNS, .past_cache = sl_outgrows_cache(call, call->problem->bytes)};
+    subproduct whole = {p,
+                        p.k,
+                        p.n,
+                        p.n,
+                        COLUMNS,
+                        .fetches_c = p.m * p.n > (int64_t)threads * FIRST_CACHE,
+                        .past_cache = sl_outgrows_cache(call, call->problem->bytes)};
     if (threads == 1)
         multiply_in_blocks(whole, call->tile, call->workspace);
     else if (shares_depth(p, threads))

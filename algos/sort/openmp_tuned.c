@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 enum {
-    CHUNK_KEYS = 65536,
+    CHUNK_KEYS = 98304,
     BUCKET_KEYS = 65536,
-    CACHED_KEYS = 500000,
+    CACHED_KEYS = 1200000,
     KEYS_FOR_A_THREAD = 4096,
     FEWEST_SHARES = 6
 };

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { AHEAD = 1024, AHEAD_IN_X = 128, RUN = 1 << 17, CACHED_X = 3000000 / sizeof(sl_real) };
+enum { AHEAD = 1024, AHEAD_IN_X = 128, RUN = 1 << 17, CACHED_X = 6000000 / sizeof(sl_real) };
 
 static inline sl_vector multiply_diagonals(cursor *next, int64_t count, const sl_real *x) {
     sl_vector sums = {0};
@@ -87,7 +87,7 @@ static void multiply_window(const sl_call *call, const sliced *a, const window *
             sl_store_vector(y + index * SL_LANES, multiply_diagonals(&next, slices[index].diagonals, x));
     // After a few strays comes nothing that is worth prefetching.
     bool prefetches = past_cache && strays == end - first;
-    const int32_t *last = call->width > CACHED_X ? start_of(a, a->windows + *a->window_count).column : NULL;
+    const int32_t *last = call->width > CACHED_X ? start_of(a, a->windows + a->count->windows).column : NULL;
     for (int64_t at = 0; at < strays; at += SL_LANES) {
         const uint16_t *order = a->order + first + at;
         int64_t length = a->lengths[(first + at) / SL_LANES];
@@ -104,7 +104,7 @@ static void multiply_window(const sl_call *call, const sliced *a, const window *
 
 // The work is counted in entries and rows alike. Gives the first window with this much before it.
 static const window *window_after(csr_rows rows, const sliced *a, int64_t work) {
-    int64_t low = 0, high = *a->window_count;
+    int64_t low = 0, high = a->count->windows;
     while (low < high) {
         int64_t middle = (low + high) / 2, row = a->windows[middle].first_row;
         if (rows.offsets[row] + row < work)
@@ -132,9 +132,14 @@ static size_t workspace(const sl_call *call) {
     return sliced_of(call).bytes;
 }
 
+// An entry off the diagonals takes as long as some 30 bytes from cache, so threads pay sooner than the
+// matrix's size would say.
 static void run(sl_call *call) {
-    sl_share_pass(call, call->problem->buffers[VALUES].rows + call->rows, call->problem->bytes, 1, RUN,
-                  multiply);
+    assert(call->workspace);
+    int64_t entries = call->problem->buffers[VALUES].rows;
+    double scattered = (double)(entries - sliced_of(call).count->diagonals * SL_LANES);
+    double bytes = fmax(call->problem->bytes, fmin(30 * scattered, 1e6));
+    sl_share_pass(call, entries + call->rows, bytes, 1, RUN, multiply);
 }
 
 SL_VARIANT(.summary = "rows side by side in vectors, along diagonals or sorted by length",

@@ -11,7 +11,7 @@
 #include "spmv.h"
 
 // The padding is in lanes, on average over a slice.
-enum { WINDOW_ROWS = 512, WINDOW_ENTRIES = 8192, LONG_ROW = 128, MOST_PADDING = SL_LANES / 4 };
+enum { WINDOW_ROWS = 512, LONG_ROW = 128, MOST_PADDING = SL_LANES / 4 };
 
 enum { ALL_STRAY = (1 << SL_LANES) - 1 };
 
@@ -27,7 +27,11 @@ typedef struct {
 } window;
 
 typedef struct {
-    int64_t *window_count;
+    int64_t windows, diagonals;
+} counts;
+
+typedef struct {
+    counts *count;
     window *windows; // and one more, which marks the end
     slice *slices;
     uint16_t *order;    // from each window's first row: its strays, counted from that row, shortest first
@@ -37,12 +41,18 @@ typedef struct {
     size_t bytes;
 } sliced;
 
+// A window ends at this many entries, so that even a small matrix has a few for each thread.
+static int64_t window_entries(const sl_call *call) {
+    return sl_max(512, sl_min(call->problem->buffers[VALUES].rows / 4 / call->threads, 8192));
+}
+
 static sliced sliced_of(const sl_call *call) {
     int64_t entries = call->problem->buffers[VALUES].rows, slices = sl_divide_up(call->rows, SL_LANES);
     int64_t most_vectors = entries / (SL_LANES - MOST_PADDING);
     sl_layout layout = {call->workspace};
-    sliced a = {sl_place(&layout, 1, sizeof *a.window_count)};
-    a.windows = sl_place(&layout, call->rows / WINDOW_ROWS + entries / WINDOW_ENTRIES + 2, sizeof *a.windows);
+    sliced a = {sl_place(&layout, 1, sizeof *a.count)};
+    a.windows =
+        sl_place(&layout, call->rows / WINDOW_ROWS + entries / window_entries(call) + 2, sizeof *a.windows);
     a.slices = sl_place(&layout, slices, sizeof *a.slices);
     a.order = sl_place(&layout, call->rows, sizeof *a.order);
     a.lengths = sl_place(&layout, slices, sizeof *a.lengths);
@@ -95,15 +105,14 @@ static slice slice_at(const sl_call *call, int64_t row) {
 
 static void cut_windows(const sl_call *call, const sliced *a) {
     const int64_t *offsets = csr_of(call).offsets;
-    int64_t count = 0;
+    int64_t count = 0, most_entries = window_entries(call);
     for (int64_t first = 0, row = 0; first < call->rows; first = row) {
         a->windows[count++] = (window){first};
-        while (row < sl_min(first + WINDOW_ROWS, call->rows) &&
-               offsets[row] - offsets[first] < WINDOW_ENTRIES)
+        while (row < sl_min(first + WINDOW_ROWS, call->rows) && offsets[row] - offsets[first] < most_entries)
             row = sl_min(row + SL_LANES, call->rows);
     }
     a->windows[count] = (window){call->rows};
-    *a->window_count = count;
+    a->count->windows = count;
 }
 
 // A counting sort, which keeps rows of one length in their order.
@@ -200,7 +209,7 @@ static void store_window(csr_rows rows, const sliced *a, const window *own) {
 static void slice_matrix(const sl_call *call) {
     sliced a = sliced_of(call);
     cut_windows(call, &a);
-    int64_t count = *a.window_count;
+    int64_t count = a.count->windows;
 #pragma omp parallel if (sl_worth_threads(call, call->problem->bytes))
     {
 #pragma omp for
@@ -215,6 +224,8 @@ static void slice_matrix(const sl_call *call) {
         for (int64_t index = 0; index < count; index++)
             store_window(csr_of(call), &a, a.windows + index);
     }
+    a.count->diagonals =
+        (a.windows[count].first_vector * SL_LANES - a.windows[count].first_column) / (SL_LANES - 1);
 }
 
 #endif
