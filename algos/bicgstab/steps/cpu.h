@@ -9,7 +9,7 @@
 enum { WORKERS_RUN = 256 };
 
 static inline int64_t most_workers(const machine *on) {
-    enum { ENTRIES_FOR_THREADS = 10000 };
+    enum { ENTRIES_FOR_THREADS = 30000 };
     return on->entries < ENTRIES_FOR_THREADS ? 1 : sl_max(on->call->threads, 1);
 }
 
