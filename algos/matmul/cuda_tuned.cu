@@ -1,107 +1,99 @@
-// Single precision from half-precision tensor cores: each number is split into two halves (halves.cuh), and
-// hi hi + hi lo + lo hi is summed with care (tensor_product.cuh, repair.cuh). The limit is arithmetic, at a
-// third of the tensor cores' rate. Where that does not pay, the work goes to cuBLAS and the row says so.
-// needs: cublas hopper
+// A few methods, and a rule that picks one for the shape (gpu/choice.cuh). A row that goes to cuBLAS says so.
+//
+//   one short side      plain loads and sums (common/product/thin.cuh); the limit is memory
+//   f32, narrow         three TF32 products, split in registers (gpu/tf32_product.cuh)
+//   f32, large          three f16 products (gpu/halves.cuh); the limit is a third of the tensor cores' rate
+//   f64, large          fourteen products of bytes (gpu/residues.cuh); the limit is a fourteenth of theirs
+//
+// needs: cublas cub hopper
 #include "cublas_product.h"
+#include "gpu/choice.cuh"
 
+static size_t workspace(const sl_call *call) {
+    const product p = product_of(call);
+    switch (method_for(p)) {
+    case THIN: return thin_workspace(p, thin_for(p));
 #ifdef SL_F64
+    case RESIDUES: return plan_ozaki(p, NULL).bytes;
+#else
+    case TF32: return partial_sum_bytes(p, tf32_tiling(p, tf32_for(p)));
+    case HALVES:
+    case PORTABLE_HALVES: return plan_split(p, is_hopper(), NULL).bytes;
+#endif
+    default: return 0;
+    }
+}
 
-static void run(sl_call *call) {
-    sl_note(call, "f64 goes to cuBLAS, which already uses the tensor cores for it");
+static void hand_over(sl_call *call, const char *note) {
+    sl_note(call, note);
     multiply_with_cublas(call);
 }
 
-SL_VARIANT(.summary = "cuBLAS DGEMM", .traits = SL_STAGES_DATA, .run = run);
+#ifndef SL_F64
+// How the last call ended, for `teardown`.
+static bool used_halves;
 
-#else
-#include "tensor_product.cuh"
-
-enum { WIDE = 192, NARROW = 64 };
-
-typedef struct {
-    int tile_columns;
-    int64_t tiles;
-    halves a, b;
-    float *maxima;
-    doubts list;
-    size_t bytes;
-} split_plan;
-
-static const char *reason_not_to_split(product p) {
-    if (sl_cuda_device()->capability != 90)
-        return "went to cuBLAS SGEMM, because the tensor-core kernel is for Hopper GPUs";
-    bool small = sl_min(p.m, sl_min(p.n, p.k)) < 128 || (double)p.m * (double)p.n * (double)p.k < 2e8;
-    return small ? "went to cuBLAS SGEMM, because splitting does not pay at this size" : NULL;
+template <typename F> static double least_seconds(const sl_call *call, F multiply) {
+    double least = INFINITY;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        double start = sl_now();
+        multiply();
+        SL_CUDA(call, cudaStreamSynchronize(sl_stream(call)));
+        least = fmin(least, sl_now() - start);
+    }
+    return least;
 }
 
-// Narrow tiles fill more multiprocessors, but shared memory holds them to two thirds of the wide ones' rate.
-static int best_tile_columns(product p) {
-    int64_t down = sl_divide_up(p.m, TILE_ROWS), processors = sl_cuda_device()->multiprocessors;
-    int64_t wide_waves = sl_divide_up(down * sl_divide_up(p.n, WIDE), processors);
-    int64_t narrow_waves = sl_divide_up(down * sl_divide_up(p.n, NARROW), processors);
-    return 3 * narrow_waves * NARROW < 2 * wide_waves * WIDE ? NARROW : WIDE;
+// Tensor cores are from two to sixteen times as fast as the rest of a card, so the first call times both ways
+// on some of its rows.
+static bool halves_pay(sl_call *call) {
+    static bool pay;
+    if (call->first) {
+        sl_call part = *call;
+        part.rows = sl_min(call->rows, 2048);
+        double ours = least_seconds(call, [&] { multiply_by_halves(&part, product_of(&part), false); });
+        pay = ours < 0.9 * least_seconds(
+                               call, [&] { multiply_with_cublas(&part); });
+    }
+    return pay;
 }
-
-static halves place_halves(sl_layout *layout, int64_t lines, int tile, int64_t depth) {
-    halves placed = {NULL, NULL, sl_divide_up(lines, tile) * tile, sl_divide_up(depth, STEP)};
-    placed.chunks = (uint4 *)sl_place(layout, placed.lines * placed.steps, LINE_BYTES);
-    placed.exponents = (int *)sl_place(layout, placed.lines, sizeof(int));
-    return placed;
-}
-
-static split_plan plan_for(const sl_call *call) {
-    product p = product_of(call);
-    sl_layout layout = {call->workspace, 0};
-    split_plan plan;
-    plan.tile_columns = best_tile_columns(p);
-    plan.a = place_halves(&layout, p.m, TILE_ROWS, p.k);
-    plan.b = place_halves(&layout, p.n, plan.tile_columns, p.k);
-    plan.tiles = plan.a.lines / TILE_ROWS * (plan.b.lines / plan.tile_columns);
-    plan.maxima = (float *)sl_place(&layout, SLICES * p.n, sizeof(float));
-    plan.list.room = p.m * p.n / 64;
-    plan.list.count = (unsigned long long *)sl_place(&layout, 1, sizeof *plan.list.count);
-    plan.list.places = (int64_t *)sl_place(&layout, plan.list.room, sizeof(int64_t));
-    plan.bytes = layout.used;
-    return plan;
-}
-
-static size_t workspace(const sl_call *call) {
-    return reason_not_to_split(product_of(call)) ? 0 : plan_for(call).bytes;
-}
+#endif
 
 static void run(sl_call *call) {
-    product p = product_of(call);
-    if (reason_not_to_split(p)) {
-        sl_note(call, reason_not_to_split(p));
-        multiply_with_cublas(call);
+    const product p = product_of(call);
+    const method chosen = method_for(p);
+#ifndef SL_F64
+    used_halves = chosen == HALVES || (chosen == PORTABLE_HALVES && halves_pay(call));
+    if (used_halves)
+        return multiply_by_halves(call, p, chosen == HALVES);
+    if (chosen == PORTABLE_HALVES)
+        return hand_over(call, "went to cuBLAS, which beat split precision in a trial on this GPU");
+    if (chosen == TF32)
+        return launch_tf32(call, p, tf32_for(p));
+#else
+    if (chosen == RESIDUES) {
+        if (!multiply_by_residues(call, p) && !sl_failed(call))
+            hand_over(call,
+                      "was recomputed by cuBLAS, because parts of this product are too small for residues");
         return;
     }
-    split_plan plan = plan_for(call);
-    int processors = sl_cuda_device()->multiprocessors;
-    unsigned for_a = (unsigned)(plan.a.lines + SLICES * sl_divide_up(p.n, SLICE_COLUMNS));
-    unsigned for_b = (unsigned)(plan.b.lines / SPLIT_COLUMNS * sl_divide_up(plan.b.steps, SPLIT_STEPS));
-    void (*multiply)(product, halves, halves, doubts) =
-        plan.tile_columns == WIDE ? multiply_halves<WIDE> : multiply_halves<NARROW>;
-    SL_LAUNCH(call, split_a, for_a, SPLIT_THREADS, 0, p, plan.a, plan.maxima, plan.list.count);
-    SL_LAUNCH(call, split_b, for_b, SPLIT_THREADS, 0, p, plan.b, plan.maxima);
-    SL_LAUNCH(call, multiply, (unsigned)sl_min(plan.tiles, processors), TENSOR_THREADS, TENSOR_SHARED_BYTES,
-              p, plan.a, plan.b, plan.list);
-    SL_LAUNCH(call, repair, processors, REPAIR_THREADS, 0, p, plan.list);
+#endif
+    if (chosen == THIN)
+        return launch_thin(call, p, thin_for(p).kernel, thin_for(p).layout);
+    hand_over(call, "went to cuBLAS, because no method of ours pays at this shape");
 }
 
+#ifdef SL_F64
+SL_VARIANT(.summary = "bytes on Hopper's tensor cores, and plain sums for thin shapes; otherwise cuBLAS",
+           .traits = SL_STAGES_DATA, .workspace = workspace, .run = run);
+#else
 // Only now can the host learn, without a wait inside the timed span, which way the data went.
 static void teardown(sl_call *call) {
-    if (!call->first || sl_failed(call) || reason_not_to_split(product_of(call)))
-        return;
-    doubts list = plan_for(call).list;
-    unsigned long long count = 0;
-    if (SL_CUDA(call, cudaMemcpy(&count, list.count, sizeof count, cudaMemcpyDeviceToHost)) &&
-        count > list.room)
+    if (call->first && !sl_failed(call) && used_halves && was_recomputed(call, product_of(call), is_hopper()))
         sl_note(call, "was recomputed in plain f32, because these inputs span more than two halves can hold");
 }
 
-SL_VARIANT(.summary = "split precision on Hopper's tensor cores; cuBLAS for f64, small sizes and other GPUs",
+SL_VARIANT(.summary = "split precision on tensor cores, and plain sums for thin shapes; otherwise cuBLAS",
            .traits = SL_TENSOR_CORES | SL_STAGES_DATA, .workspace = workspace, .run = run,
            .teardown = teardown);
-
 #endif

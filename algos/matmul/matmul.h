@@ -2,15 +2,9 @@
 #ifndef MATMUL_H
 #define MATMUL_H
 
-#include "speedlab.h"
+#include "../common/product/product.h"
 
 enum { A, B, C, PROBES, EXPECTED };
-
-typedef struct {
-    const sl_real *a, *b;
-    sl_real *c;
-    int64_t m, n, k;
-} product;
 
 static inline product product_of(const sl_call *call) {
     product p = {(const sl_real *)call->data[A],    (const sl_real *)call->data[B],

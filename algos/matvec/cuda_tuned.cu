@@ -1,7 +1,9 @@
-// A block for each row, with several 16-byte loads in flight in each thread. A is read once, so it is marked
-// as streaming and leaves the cache to x. The limit is bandwidth, for one pass over A.
+// With many long rows: a block for each, with several 16-byte loads in flight in each thread. A is read once,
+// so it is marked as streaming and leaves the cache to x. Any other shape is a thin matrix product, whose
+// threads are spread to suit it. The limit is bandwidth, for one pass over A.
+// needs: cub
+#include "../common/product/thin_choice.cuh"
 #include "matvec.h"
-#include "speedlab_cuda.h"
 
 enum { IN_FLIGHT = 4 };
 
@@ -54,12 +56,38 @@ static __global__ void multiply(const sl_real *__restrict__ a, const sl_real *__
     }
 }
 
-static void run(sl_call *call) {
-    unsigned grid = call->grid.x ? call->grid.x : (unsigned)sl_min(call->rows, INT32_MAX);
-    SL_LAUNCH(call, multiply, grid, sl_block(call), 0, (const sl_real *)call->data[A],
-              (const sl_real *)call->data[X], (sl_real *)call->data[Y], call->rows, call->width);
+static product product_of(const sl_call *call) {
+    return {(const sl_real *)call->data[A],
+            (const sl_real *)call->data[X],
+            (sl_real *)call->data[Y],
+            call->rows,
+            1,
+            call->width};
 }
 
-SL_VARIANT(.summary = "a block for each row, with 16-byte streaming loads",
-           .traits = SL_USES_GRID | SL_STAGES_DATA, .block = {256}, .unsupported = sl_needs_whole_warps,
-           .run = run);
+static thin_choice thin_for(const product &p) {
+    static const thin_choice patches[] = {thin_patch<1, 1>(), thin_patch<4, 1>()};
+    return choose_thin(p, patches);
+}
+
+// A spec's own block or grid is meant for the rows.
+static bool goes_by_rows(const sl_call *call) {
+    return call->grid.x || call->block.x != PRODUCT_THREADS ||
+           (call->width * sizeof(sl_real) >= 16 << 10 && call->rows >= 8 * sl_cuda_device()->multiprocessors);
+}
+
+static size_t workspace(const sl_call *call) {
+    return goes_by_rows(call) ? 0 : thin_workspace(product_of(call), thin_for(product_of(call)));
+}
+
+static void run(sl_call *call) {
+    const product p = product_of(call);
+    if (!goes_by_rows(call))
+        return launch_thin(call, p, thin_for(p).kernel, thin_for(p).layout);
+    unsigned grid = call->grid.x ? call->grid.x : (unsigned)sl_min(p.m, INT32_MAX);
+    SL_LAUNCH(call, multiply, grid, sl_block(call), 0, p.a, p.b, p.c, p.m, p.k);
+}
+
+SL_VARIANT(.summary = "a block for each long row, or threads spread to suit the shape",
+           .traits = SL_USES_GRID | SL_STAGES_DATA, .block = {PRODUCT_THREADS},
+           .unsupported = sl_needs_whole_warps, .workspace = workspace, .run = run);

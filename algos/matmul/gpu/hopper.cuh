@@ -14,6 +14,18 @@ static __device__ inline void barrier_arrive(unsigned barrier) {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
 }
 
+// At the same barrier of another block of the cluster, or of this one.
+static __device__ inline void barrier_arrive_in(unsigned block, unsigned barrier) {
+    asm volatile("{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1; "
+                 "mbarrier.arrive.shared::cluster.b64 _, [there]; }" ::"r"(barrier),
+                 "r"(block)
+                 : "memory");
+}
+
+static __device__ inline void cluster_wait(void) {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
 static __device__ inline void barrier_expect(unsigned barrier, unsigned bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
                  : "memory");
@@ -34,14 +46,23 @@ static __device__ inline void copy_to_shared(unsigned to, const void *from, unsi
         : "memory");
 }
 
+// To the same place in each block of the cluster, and counted at each one's barrier.
+static __device__ inline void copy_to_cluster(unsigned to, const void *from, unsigned bytes, unsigned barrier,
+                                              int blocks) {
+    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
+                 "[%0], [%1], %2, [%3], %4;" ::"r"(to),
+                 "l"(from), "r"(bytes), "r"(barrier), "h"((uint16_t)((1 << blocks) - 1))
+                 : "memory");
+}
+
 // Lines of 128 bytes with the 128-byte swizzle, in groups of eight that lie 1024 bytes apart.
 static __device__ inline uint64_t describe_tile(unsigned address) {
     return (address & 0x3ffff) >> 4 | 1ull << 16 | 64ull << 32 | 1ull << 62;
 }
 
-#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
-#define SUMS_16(i) SUMS_4(i), SUMS_4((i) + 4), SUMS_4((i) + 8), SUMS_4((i) + 12)
-#define SUMS_32(i) SUMS_16(i), SUMS_16((i) + 16)
+#define SUMS_4(as, i) as(sums[i]), as(sums[(i) + 1]), as(sums[(i) + 2]), as(sums[(i) + 3])
+#define SUMS_16(as, i) SUMS_4(as, i), SUMS_4(as, (i) + 4), SUMS_4(as, (i) + 8), SUMS_4(as, (i) + 12)
+#define SUMS_32(as, i) SUMS_16(as, i), SUMS_16(as, (i) + 16)
 
 // Queues sums = a b (+ sums, if `keep`) for 64 rows and 16 of K, by a group of four warps: 64 columns, or
 // 192.
@@ -51,7 +72,7 @@ static __device__ inline void multiply_add(float (&sums)[32], uint64_t a, uint64
         "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
         "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
         "}, %32, %33, keep, 1, 1, 0, 0; }"
-        : SUMS_32(0)
+        : SUMS_32("+f", 0)
         : "l"(a), "l"(b), "r"(keep));
 }
 
@@ -65,20 +86,54 @@ static __device__ inline void multiply_add(float (&sums)[96], uint64_t a, uint64
         "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
         "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
         "}, %96, %97, keep, 1, 1, 0, 0; }"
-        : SUMS_32(0), SUMS_32(32), SUMS_32(64)
+        : SUMS_32("+f", 0), SUMS_32("+f", 32), SUMS_32("+f", 64)
         : "l"(a), "l"(b), "r"(keep));
+}
+
+// The same for bytes: 32 of K and 256 columns.
+static __device__ inline void multiply_add(unsigned (&sums)[128], uint64_t a, uint64_t b) {
+    asm volatile(
+        "wgmma.mma_async.sync.aligned.m64n256k32.s32.u8.u8 {"
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
+        "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
+        "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
+        "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "
+        "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
+        "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, "
+        "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, "
+        "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+        "}, %128, %129, 1;"
+        : SUMS_32("+r", 0), SUMS_32("+r", 32), SUMS_32("+r", 64), SUMS_32("+r", 96)
+        : "l"(a), "l"(b));
 }
 
 static __device__ inline void begin_multiplying(void) {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 }
 
-// The empty statements keep the compiler from reading the sums before they are there.
-template <int COUNT> static __device__ inline void finish_multiplying(float (&sums)[COUNT]) {
-    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+static __device__ inline void end_multiplying(void) {
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// All but those queued last.
+static __device__ inline void await_earlier_products(void) {
+    asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
+}
+
+// These empty statements keep the compiler from reading a sum before it is there.
+static __device__ inline void settle(float &sum) {
+    asm volatile("" : "+f"(sum)::"memory");
+}
+
+static __device__ inline void settle(unsigned &sum) {
+    asm volatile("" : "+r"(sum)::"memory");
+}
+
+template <typename T, int COUNT> static __device__ inline void await_products(T (&sums)[COUNT]) {
+    asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
 #pragma unroll
     for (int i = 0; i < COUNT; i++)
-        asm volatile("" : "+f"(sums[i])::"memory");
+        settle(sums[i]);
 }
 
 #endif

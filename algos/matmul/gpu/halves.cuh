@@ -9,22 +9,29 @@
 #ifndef MATMUL_HALVES_CUH
 #define MATMUL_HALVES_CUH
 
-#include "matmul.h"
-#include "speedlab_cuda.h"
+#include "balance.cuh"
+#include "tiles.cuh"
 
 #include <cuda_fp16.h>
 
-enum { STEP = 32, LINE_BYTES = 128, OCTETS = STEP / 8, SPLIT_THREADS = 256 };
+enum { STEP = 32, OCTETS = STEP / 8, SPLIT_THREADS = 256 };
 enum { SLICES = 16, SLICE_COLUMNS = 32, SPLIT_COLUMNS = SPLIT_THREADS / OCTETS, SPLIT_STEPS = 4 };
 
 typedef struct {
     uint4 *chunks;
+    const float *factors; // along K, from balance.cuh
     int *exponents;       // by which each line was scaled
     int64_t lines, steps; // lines are padded to whole tiles
 } halves;
 
 static __device__ inline int exponent_for(float largest) {
     return min(14 - ((int)(__float_as_uint(largest) >> 23) - 127), 126);
+}
+
+// In two factors, since the sum of two exponents can lie beyond what one float holds.
+static __device__ inline float unscale(float sum, int exponent) {
+    return sum * __int_as_float((127 - exponent / 2) << 23) *
+           __int_as_float((127 - (exponent - exponent / 2)) << 23);
 }
 
 static __device__ inline void store_octet(halves to, int64_t line, int64_t octet, const float values[8],
@@ -55,6 +62,15 @@ static __device__ inline void load_octet(const float *row, int64_t length, int64
         values[i] = 8 * octet + i < length ? from[i] : 0;
 }
 
+static __device__ inline void load_balanced(const float *row, const float *factors, int64_t length,
+                                            int64_t octet, float values[8]) {
+    float by[8];
+    load_octet(row, length, octet, values);
+    load_octet(factors, length, octet, by);
+    for (int i = 0; i < 8; i++)
+        values[i] *= by[i];
+}
+
 // The largest over the threads of a block, or with `by_lane` over those in the same lane.
 static __device__ inline float block_max(float value, bool by_lane) {
     __shared__ float of_thread[SPLIT_THREADS];
@@ -73,26 +89,27 @@ static __device__ inline void split_row(product p, halves a, int64_t row) {
     int64_t length = row < p.m ? p.k : 0;
     float values[8], largest = 0;
     for (int64_t octet = threadIdx.x; 8 * octet < length; octet += SPLIT_THREADS) {
-        load_octet(from, length, octet, values);
+        load_balanced(from, a.factors, length, octet, values);
         for (int i = 0; i < 8; i++)
             largest = fmaxf(largest, fabsf(values[i]));
     }
     int exponent = exponent_for(block_max(largest, false));
     for (int64_t octet = threadIdx.x; octet < a.steps * OCTETS; octet += SPLIT_THREADS) {
-        load_octet(from, length, octet, values);
+        load_balanced(from, a.factors, length, octet, values);
         store_octet(a, row, octet, values, exponent);
     }
     if (threadIdx.x == 0)
         a.exponents[row] = exponent;
 }
 
-static __device__ inline void measure_columns(product p, float *maxima, int64_t group, int slice) {
+static __device__ inline void measure_columns(product p, const float *factors, float *maxima, int64_t group,
+                                              int slice) {
     int64_t column = group * SLICE_COLUMNS + threadIdx.x % 32,
             end = column < p.n ? sl_share(p.k, slice + 1, SLICES) : 0;
     float largest = 0;
 #pragma unroll 8
     for (int64_t i = sl_share(p.k, slice, SLICES) + threadIdx.x / 32; i < end; i += SPLIT_THREADS / 32)
-        largest = fmaxf(largest, fabsf(p.b[i * p.n + column]));
+        largest = fmaxf(largest, fabsf(p.b[i * p.n + column] * factors[i]));
     largest = block_max(largest, true);
     if (threadIdx.x < 32 && column < p.n)
         maxima[slice * p.n + column] = largest;
@@ -101,14 +118,13 @@ static __device__ inline void measure_columns(product p, float *maxima, int64_t 
 // Two jobs in one launch: a block for each row of A, then blocks that find the maxima of B's columns in
 // slices.
 static __global__ void __launch_bounds__(SPLIT_THREADS)
-    split_a(product p, halves a, float *maxima, unsigned long long *to_clear) {
+    split_a(product p, halves a, halves b, float *maxima) {
     int64_t groups = sl_divide_up(p.n, SLICE_COLUMNS), other = (int64_t)blockIdx.x - a.lines;
+    join_chain();
     if (other < 0)
         split_row(p, a, blockIdx.x);
     else
-        measure_columns(p, maxima, other % groups, (int)(other / groups));
-    if (other == 0 && threadIdx.x == 0)
-        *to_clear = 0;
+        measure_columns(p, b.factors, maxima, other % groups, (int)(other / groups));
 }
 
 // Runs backwards, so that it starts on the part of B that is still in cache.
@@ -117,10 +133,11 @@ static __global__ void __launch_bounds__(SPLIT_THREADS) split_b(product p, halve
     int64_t column = block % groups * SPLIT_COLUMNS + threadIdx.x / OCTETS;
     int64_t first = block / groups * SPLIT_STEPS * OCTETS + threadIdx.x % OCTETS;
     float values[SPLIT_STEPS][8], largest = 0;
+    join_chain();
     for (int step = 0; step < SPLIT_STEPS; step++)
         for (int i = 0; i < 8; i++) {
             int64_t row = 8 * (first + step * OCTETS) + i;
-            values[step][i] = row < p.k && column < p.n ? p.b[row * p.n + column] : 0;
+            values[step][i] = row < p.k && column < p.n ? p.b[row * p.n + column] * b.factors[row] : 0;
         }
     for (int slice = threadIdx.x % OCTETS; slice < SLICES && column < p.n; slice += OCTETS)
         largest = fmaxf(largest, maxima[slice * p.n + column]);

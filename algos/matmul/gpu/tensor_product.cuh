@@ -1,5 +1,4 @@
-// Multiplies split matrices on Hopper's tensor cores. A block stays on its multiprocessor and takes tile
-// after tile of C. One thread keeps a ring of stages filled, and two groups of warps each work on 64 rows.
+// Multiplies split matrices on Hopper's tensor cores.
 //
 // Tensor cores truncate as they add, which over a long K costs a digit. So they sum one step only, the small
 // products first, and each step's result is added in ordinary registers while the other group multiplies.
@@ -8,44 +7,9 @@
 
 #include "halves.cuh"
 #include "repair.cuh"
-
-enum { TILE_ROWS = 128, GROUP_THREADS = 128, TENSOR_THREADS = 3 * GROUP_THREADS, RING_BYTES = 200 << 10 };
-// Beside the ring: room to align it for the swizzle, and its barriers.
-enum { TENSOR_SHARED_BYTES = RING_BYTES + 2048 };
+#include "ring.cuh"
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-#include "hopper.cuh"
-
-template <int COLUMNS> struct ring {
-    enum {
-        A_BYTES = TILE_ROWS * LINE_BYTES,
-        BYTES = A_BYTES + COLUMNS * LINE_BYTES,
-        STAGES = RING_BYTES / BYTES
-    };
-    unsigned base, stage, phase;
-
-    __device__ unsigned tiles() const {
-        return base + stage * BYTES;
-    }
-    __device__ unsigned filled() const {
-        return base + RING_BYTES + 16 * stage;
-    }
-    __device__ unsigned emptied() const {
-        return filled() + 8;
-    }
-    __device__ void advance() {
-        stage = stage + 1 == STAGES ? 0 : stage + 1;
-        phase ^= stage == 0;
-    }
-};
-
-// Tiles go down bands of a few rows, so that those in work at one time share their lines of A and B in L2.
-static __device__ inline int2 place_of(int tile, int down, int across) {
-    const int band = 12;
-    int top = tile / (band * across) * band, height = min(band, down - top), within = tile - top * across;
-    return make_int2(within / height, top + within % height);
-}
-
 template <int COLUMNS>
 static __device__ inline void feed_tile(ring<COLUMNS> &at, halves a, halves b, int2 place) {
     const uint4 *from_a = a.chunks + (int64_t)place.y * TILE_ROWS * 8,
@@ -86,19 +50,14 @@ static __device__ inline void sum_tile(ring<COLUMNS> &at, int steps, int group, 
         multiply_add(step_sums, a, b, 1);
         multiply_add(step_sums, a + NEXT, b + NEXT, 1);
         pass_turn(group);
-        finish_multiplying(step_sums);
+        end_multiplying();
+        await_products(step_sums);
         if (threadIdx.x % 32 == 0)
             barrier_arrive(at.emptied());
 #pragma unroll
         for (int i = 0; i < COLUMNS / 2; i++)
             sums[i] += step_sums[i];
     }
-}
-
-// In two factors, since the sum of two exponents can lie beyond what one float holds.
-static __device__ inline float unscale(float sum, int exponent) {
-    return sum * __int_as_float((127 - exponent / 2) << 23) *
-           __int_as_float((127 - (exponent - exponent / 2)) << 23);
 }
 
 // Of every eight columns a thread holds two neighbours, in `row` and in the eighth row below it.
@@ -144,29 +103,25 @@ template <int COLUMNS>
 static __global__ void __launch_bounds__(TENSOR_THREADS, 1)
     multiply_halves(product p, halves a, halves b, doubts list) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    SL_DYNAMIC_SHARED(char, shared);
-    ring<COLUMNS> at = {((unsigned)__cvta_generic_to_shared(shared) + 1023) & ~1023u, 0, 0};
-    if (threadIdx.x < at.STAGES) {
-        ring<COLUMNS> own = {at.base, threadIdx.x, 0};
-        barrier_init(own.filled(), 1);
-        barrier_init(own.emptied(), 2 * GROUP_THREADS / 32);
-    }
+    const int BAND = 12;
+    ring<COLUMNS> at = open_ring<COLUMNS>(1);
+    join_chain();
     __syncthreads();
     int down = (int)(a.lines / TILE_ROWS), across = (int)(b.lines / COLUMNS);
     int group = __shfl_sync(0xffffffffu, threadIdx.x / GROUP_THREADS, 0);
     if (group == 2) {
-        asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+        give_up_registers();
         for (int tile = blockIdx.x; threadIdx.x % GROUP_THREADS == 0 && tile < down * across;
              tile += gridDim.x)
-            feed_tile(at, a, b, place_of(tile, down, across));
+            feed_tile(at, a, b, place_of(tile, down, across, BAND));
     } else {
-        asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+        take_registers();
         if (group == 1)
             pass_turn(group);
         for (int tile = blockIdx.x; tile < down * across; tile += gridDim.x) {
             float sums[COLUMNS / 2] = {0};
             sum_tile(at, (int)a.steps, group, sums);
-            int2 place = place_of(tile, down, across);
+            int2 place = place_of(tile, down, across, BAND);
             int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
             store_tile(p, a, b, list, (int64_t)place.y * TILE_ROWS + 16 * warp + lane / 4,
                        (int64_t)place.x * COLUMNS + 2 * (lane % 4), sums);
