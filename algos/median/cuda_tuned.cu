@@ -100,43 +100,121 @@ static __global__ void __launch_bounds__(MOST_THREADS, 2) filter_words(median_pi
         }
 }
 
-// Any image: a thread filters a column of single bytes.
-static __global__ void __launch_bounds__(MOST_THREADS) filter_bytes(median_piece piece) {
-    SL_GRID_STRIDE_Y (strip, sl_divide_up(piece.rows, ROWS))
-        SL_GRID_STRIDE (x, piece.columns) {
-            const int64_t top = strip * ROWS;
-            const int gap = x >= piece.gap && x < piece.columns - piece.gap ? piece.gap : 0;
-            const int count = (int)sl_min(piece.rows - top, ROWS);
-            const uint8_t *starts[ROWS + 2];
-            find_rows(piece, top, x, starts);
-            sorted rows[ROWS + 2];
-            uint8_t own[ROWS + 2];
+// Any other image is filtered in words too, between margins. A thread works on 20 bytes of each row, and
+// writes the 16 among them that start at a whole word. It reads up to 7 bytes before them and 9 after.
+enum { MARGIN = 8, REACH = BYTES + 13 };
+
+static __device__ __forceinline__ void filter_shifted(const median_piece &piece, int64_t top, int64_t left) {
+    const int count = (int)sl_min(piece.rows - top, ROWS);
+    const uint8_t *starts[ROWS + 2];
+    find_rows(piece, top, left - 4, starts);
+    unsigned in[ROWS + 2][WORDS + 3], out[ROWS][WORDS + 1];
 #pragma unroll
-            for (int y = 0; y < ROWS + 2; y++) {
-                own[y] = __ldg(starts[y]);
-                rows[y] = sort_three(__ldg(starts[y] - gap), own[y], __ldg(starts[y] + gap));
-            }
-            uint8_t *to = piece.to + top * piece.columns + x;
+    for (int y = 0; y < ROWS + 2; y++) {
+        const unsigned excess = (uintptr_t)starts[y] % 4, *words = (const unsigned *)(starts[y] - excess);
 #pragma unroll
-            for (int y = 0; y < ROWS; y++, to += piece.columns)
-                if (y < count)
-                    *to = gap ? (uint8_t)median_in(rows, y) : own[y + 1];
-            copy_borders<uint8_t>(piece, top, x);
+        for (int x = 0; x < WORDS + 3; x++)
+            in[y][x] = __funnelshift_r(__ldg(words + x), __ldg(words + x + 1), 8 * excess);
+    }
+    // For __byte_perm: these bring the neighbours of bytes 0 and 2 to the halves' high bytes.
+    const unsigned ODD = 0x1010, before = 0x6040 - piece.gap * ODD, after = 0x2000 + piece.gap * ODD;
+#pragma unroll
+    for (int x = 0; x <= WORDS; x++) {
+        sorted even[ROWS + 2], odd[ROWS + 2];
+#pragma unroll
+        for (int y = 0; y < ROWS + 2; y++) {
+            const unsigned *words = &in[y][x];
+            even[y] = sort_three(__byte_perm(words[0], words[1], before), words[1] << 8,
+                                 __byte_perm(words[1], words[2], after));
+            odd[y] = sort_three(__byte_perm(words[0], words[1], before + ODD), words[1],
+                                __byte_perm(words[1], words[2], after + ODD));
+        }
+#pragma unroll
+        for (int y = 0; y < ROWS; y++)
+            out[y][x] = __byte_perm(median_in(even, y), median_in(odd, y), 0x7351);
+    }
+    uint8_t *to = piece.to + top * piece.columns + left;
+#pragma unroll
+    for (int y = 0; y < ROWS; y++, to += piece.columns) {
+        const unsigned lack = -(uintptr_t)to % 4;
+        const bool copied = top + y == piece.top || top + y == piece.bottom;
+#pragma unroll
+        for (int x = 0; x < WORDS; x++)
+            if (y < count && !copied)
+                ((unsigned *)(to + lack))[x] = __funnelshift_r(out[y][x], out[y][x + 1], 8 * lack);
+    }
+}
+
+static __device__ __forceinline__ void filter_bytes(const median_piece &piece, int64_t top, int64_t x) {
+    const int gap = x >= piece.gap && x < piece.columns - piece.gap ? piece.gap : 0;
+    const int count = (int)sl_min(piece.rows - top, ROWS);
+    const uint8_t *starts[ROWS + 2];
+    find_rows(piece, top, x, starts);
+    sorted rows[ROWS + 2];
+    uint8_t own[ROWS + 2];
+#pragma unroll
+    for (int y = 0; y < ROWS + 2; y++) {
+        own[y] = __ldg(starts[y]);
+        rows[y] = sort_three(__ldg(starts[y] - gap), own[y], __ldg(starts[y] + gap));
+    }
+    uint8_t *to = piece.to + top * piece.columns + x;
+#pragma unroll
+    for (int y = 0; y < ROWS; y++, to += piece.columns)
+        if (y < count)
+            *to = gap ? (uint8_t)median_in(rows, y) : own[y + 1];
+    copy_borders<uint8_t>(piece, top, x);
+}
+
+// The jobs are numbered in one run, so that no shape leaves threads idle: `across` runs of words in each
+// strip, then the `edge` bytes of each strip that they may miss, and then the rest of the picture's first and
+// last rows.
+static __global__ void __launch_bounds__(MOST_THREADS, 2)
+    filter_any(median_piece piece, int64_t across, int64_t edge) {
+    const int64_t strips = sl_divide_up(piece.rows, ROWS), threads = blockDim.x * blockDim.y;
+    const int64_t stride = threads * gridDim.x * gridDim.y;
+    int64_t job =
+        ((int64_t)blockIdx.y * gridDim.x + blockIdx.x) * threads + threadIdx.y * blockDim.x + threadIdx.x;
+#pragma unroll 1
+    for (; job < strips * across; job += stride)
+        filter_shifted(piece, job / across * ROWS, MARGIN + job % across * BYTES);
+#pragma unroll 1
+    for (job -= strips * across; job < strips * edge; job += stride)
+        filter_bytes(piece, job / edge * ROWS,
+                     job % edge + (job % edge < MARGIN + 3 ? 0 : piece.columns - edge));
+#pragma unroll 1
+    for (job -= strips * edge; job < across; job += stride)
+#pragma unroll
+        for (int i = 0; i < BYTES; i++) {
+            const int64_t x = MARGIN + job + i * across;
+            if (piece.top == 0)
+                piece.to[x] = __ldg(piece.from + x);
+            if (piece.bottom < piece.rows)
+                piece.to[piece.bottom * piece.columns + x] =
+                    __ldg(piece.from + piece.bottom * piece.columns + x);
         }
 }
 
 static void run(sl_call *call) {
     median_piece piece = median_piece_of(call);
-    int64_t strips = sl_divide_up(piece.rows, ROWS);
-    if (piece.gap == 1 && piece.columns % BYTES == 0 && sl_is_aligned(piece.from) &&
-        sl_is_aligned(piece.to)) {
+    int64_t strips = sl_divide_up(piece.rows, ROWS), bytes = piece.rows * piece.columns;
+    if (call->width <= 2 || call->height <= 2) { // all border
+        SL_CUDA(call, cudaMemcpyAsync(piece.to, piece.from, (size_t)bytes, cudaMemcpyDeviceToDevice,
+                                      sl_stream(call)));
+        return;
+    }
+    if (piece.gap == 1 && piece.columns % BYTES == 0 && piece.columns >= 16 * BYTES && strips >= 4 &&
+        sl_is_aligned(piece.from) && sl_is_aligned(piece.to)) {
         SL_LAUNCH(call, filter_words, sl_grid_2d(call, piece.columns / BYTES, strips), sl_block(call), 0,
                   piece);
         return;
     }
-    if (call->first)
-        sl_note(call, "a byte at a time, as the image has colour or its width is no multiple of 16");
-    SL_LAUNCH(call, filter_bytes, sl_grid_2d(call, piece.columns, strips), sl_block(call), 0, piece);
+    // A small image is done sooner by many threads with a byte each.
+    int64_t across = bytes < 1 << 19 ? 0 : sl_max(piece.columns - MARGIN - REACH + BYTES, 0) / BYTES;
+    int64_t edge = across ? piece.columns - across * BYTES + 3 : piece.columns;
+    dim3 block = sl_block(call);
+    dim3 grid = call->grid.x ? sl_grid_2d(call, 1, 1)
+                             : dim3(sl_blocks_for(strips * (across + edge) + across, block.x * block.y));
+    SL_LAUNCH(call, filter_any, grid, block, 0, piece, across, edge);
 }
 
 SL_VARIANT(.summary = "sorted rows in registers, by packed minima and maxima",
