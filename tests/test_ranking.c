@@ -130,11 +130,11 @@ TEST(preparation_has_a_table_where_a_row_has_any) {
     cJSON *plan = keep_json(sl_schema_write(&sl_plan_schema, made_up_plan(NULL)));
     sl_set_copy(more, "columns", sl_get(plan, "columns"));
     make_up_run("prepared", more, NULL,
-                json_of("[{'variant': 'serial/plain', 's': 0.02}, {'variant': 'serial/analysed', 's': 0.01, "
+                json_of("[{'variant': 'serial/plain', 's': 0.04}, {'variant': 'serial/analysed', 's': 0.01, "
                         "'line': {'samples': {'compute': [0.01], 'total': [0.01], 'prepare': [0.5]}}}]"));
     expect_contains(REPORT("prepared").out, "preparation time");
     const char *table = read_text("prepared/tables/preparation.md");
-    expect_contains(table, "| 100 | serial/analysed | 500 ms | 10.00 ms | 50 |");
+    expect_contains(table, "| 100 | serial/analysed | 500 ms | 10.00 ms | 50 | 17 |");
     expect_lacks(table, "serial/plain");
 }
 

@@ -14,6 +14,7 @@
 // The worker runs one case at a time, and the handle outlives them all.
 static struct {
     cusparseHandle_t handle;
+    cusparseSpMVAlg_t algorithm; // zero is the default
     cusparseSpMatDescr_t a;
     cusparseDnVecDescr_t x, y;
     void *offsets, *scratch;
@@ -23,9 +24,8 @@ static const sl_real SPARSE_ONE = 1, SPARSE_ZERO = 0;
 
 // cuSPARSE's three functions for this product differ in their last argument alone.
 #define SPARSE_CALL(call, function, last)                                                                    \
-    sparse_ok(call,                                                                                          \
-              function(sparse.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &SPARSE_ONE, sparse.a, sparse.x,     \
-                       &SPARSE_ZERO, sparse.y, SPARSE_TYPE, CUSPARSE_SPMV_ALG_DEFAULT, last))
+    sparse_ok(call, function(sparse.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &SPARSE_ONE, sparse.a,         \
+                             sparse.x, &SPARSE_ZERO, sparse.y, SPARSE_TYPE, sparse.algorithm, last))
 
 static inline bool sparse_ok(const sl_call *call, cusparseStatus_t status) {
     if (status != CUSPARSE_STATUS_SUCCESS)

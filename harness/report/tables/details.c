@@ -49,6 +49,18 @@ static sl_estimate calls_as_long(const sl_field *field, const sl_view_row *row) 
     return sl_exactly(sl_metric_like(row, sl_our_column("prepare_s")).value / sl_number_in(row, "total_s"));
 }
 
+static sl_estimate calls_to_pay(const sl_field *field, const sl_view_row *row) {
+    (void)field;
+    const sl_column *preparation = sl_our_column("prepare_s");
+    double rival = NAN;
+    SL_FOR_VALUE (other, row->run->rows)
+        if (other->problem == row->problem && other->subject->backend == row->subject->backend &&
+            other->timed && !other->suspect && !sl_row_cell(other->cells, preparation).type)
+            rival = fmin(rival, sl_number_in(other, "compute_s"));
+    double saved = rival - sl_number_in(row, "compute_s");
+    return sl_exactly(saved > 0 ? ceil(sl_metric_like(row, preparation).value / saved) : NAN);
+}
+
 // One-off work is in no other time, so it must be seen beside them.
 static void add_preparation(const sl_view *view, sl_tables *tables) {
     sl_column column = *sl_our_column("prepare_s");
@@ -58,14 +70,17 @@ static void add_preparation(const sl_view *view, sl_tables *tables) {
     bool all_fit;
     sl_query *query = query_each_best(view, "preparation", column.label, (sl_columns){&column, 1}, &all_fit);
     sl_add_field(query, (sl_field){"@calls", "in calls", .digits = 2, .measure = calls_as_long});
+    sl_add_field(query, (sl_field){"@pays", "pays after", .measure = calls_to_pay});
     sl_set_headings(query,
                     sl_pool_format(view->pool, "%s=preparation,total_s=total", query->asked.value.at[0]));
-    SL_APPEND(view->pool, &query->asked.value, "total_s", "@calls");
+    SL_APPEND(view->pool, &query->asked.value, "total_s", "@calls", "@pays");
     sl_table *table = sl_add_our_table(query, view->keys.count, tables);
     if (!all_fit)
         SL_HINT(table, "results.csv has the preparation time of every case.");
-    table->legend = "Median prepare_s: a variant's one-off work, which no other time includes; and how many "
-                    "calls take as long.";
+    table->legend =
+        "Median prepare_s: a variant's one-off work, which no other time includes; how many calls take as "
+        "long; and after how many its gain in compute time has paid for it, against the fastest variant "
+        "of its back end that prepares nothing.";
     table->printed = true;
 }
 
