@@ -56,7 +56,7 @@ ALGORITHMS = {
     ),
     "scan": Algorithm({**LOOPS, **CUB}, 1, lambda _, n: 12 * n),
     "spmv": Algorithm(
-        {**LOOPS, "cuda": ["cuda/cusparse"]},
+        {**LOOPS, "cuda": ["cuda/cusparse", "cuda/alg2"]},
         1,
         lambda real, n: 27 * (real + 4) * n,
         {**PRECISIONS, "pattern": ("grid5", "grid27", "blocks", "random", "power_law", "long_rows")},

@@ -24,7 +24,11 @@ from draw import ALGORITHMS, Shape, draw
 
 LEAST_RATIO, SLACK_S, LONG_S = 0.9, 1e-6, 20e-6
 # For the geometric mean over the shapes on which the peer takes LONG_S or more: the must, and whose shapes count.
-MEAN_MUSTS = {("matmul", "cuda"): (1.5, {"f32"}), ("matvec", "cuda"): (1.1, {"f32", "f64"})}
+MEAN_MUSTS = {
+    ("matmul", "cuda"): (1.5, {"f32"}),
+    ("matvec", "cuda"): (1.1, {"f32", "f64"}),
+    ("spmv", "cuda"): (1.25, {"f32", "f64"}),
+}
 # The shapes in one run. The algorithms take turns, so a budget that runs out leaves each about as many.
 BATCH = 6
 

@@ -1,6 +1,7 @@
 """What all Python tests share. scripts/run-pytest.sh puts the build's package and command on their paths."""
 
 import contextlib
+import json
 import os
 import re
 import select
@@ -25,6 +26,13 @@ def build():
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(build):
     os.environ["XDG_CACHE_HOME"] = str(build / "tests/cache")
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    listing = json.loads(subprocess.check_output(["speedlab", "list", "matadd", "--json"]))
+    if not any(variant["available"] for variant in listing["variants"] if variant["name"] == "cuda/naive"):
+        (pytest.fail if os.environ.get("SPEEDLAB_REQUIRE_GPU") else pytest.skip)("there is no GPU")
 
 
 @pytest.fixture(autouse=True)

@@ -275,18 +275,11 @@ def test_dlpack_shares_the_memory():
     assert array.dtype == numpy.int32 and array.tolist() == [[0, 1, 2], [3, -1, 5]]
 
 
-def need_gpu(*modules):
-    if speedlab.run("matadd", only="cuda/naive", sizes=1, **BRIEF).rows[0]["status"] == "skipped":
-        (pytest.fail if os.environ.get("SPEEDLAB_REQUIRE_GPU") else pytest.skip)("there is no GPU")
-    for module in modules:
-        pytest.importorskip(module)
-
-
 @pytest.mark.parametrize("library, backend", [("torch", "serial"), ("torch", "cuda"), ("cupy", "cuda")])
-def test_arrays_of_other_libraries(library, backend):
+def test_arrays_of_other_libraries(request, library, backend):
     pytest.importorskip(library)
     if backend == "cuda":
-        need_gpu()
+        request.getfixturevalue("gpu")
     write(
         "mine.py",
         f"""
@@ -311,9 +304,10 @@ def test_the_example_on_the_cpu(checkout):
     assert row["status"] == "ok"
 
 
+@pytest.mark.usefixtures("gpu")
 def test_the_example_on_the_gpu(checkout):
     pytest.importorskip("triton")
-    need_gpu("torch")
+    pytest.importorskip("torch")
     rows = speedlab.run(
         checkout / "examples/python/matmul.json", only="cuda", sizes=[1, "130x67x259"], **BRIEF
     ).rows
