@@ -3,11 +3,14 @@
 set -u
 
 # shellcheck disable=SC2016 # the inner shell expands these
-printf '%s\n' "$@" | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c '
+run_one='
     start=$(date +%s)
     if "$1" >"$1.log" 2>&1; then result=ok; else result=FAILED; fi
     echo "$result" >"$1.result"
-    printf "%-32s %s (%d s)\n" "${1##*/}" "$result" $(($(date +%s) - start))' sh {}
+    printf "%-32s %s (%d s)\n" "${1##*/}" "$result" $(($(date +%s) - start))'
+# A GPU's counters also see the work of other programs, so the tests that read them run last, and alone.
+printf '%s\n' "$@" | grep -v /test_gpu_profile | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c "$run_one" sh {}
+printf '%s\n' "$@" | grep /test_gpu_profile | xargs -I{} sh -c "$run_one" sh {}
 
 passed=0 skipped=0 failed=0
 for program in "$@"; do
