@@ -142,6 +142,12 @@ static double best_alone(double (*work)(int64_t turns)) {
     return best;
 }
 
+// On a busy machine the threads may never run at the same time, and all of them can do at least what one
+// does.
+static double arithmetic_peak(double (*work)(int64_t turns), int tries) {
+    return fmax(best_rate((trial){work, .seconds = 3e-3}, tries), best_alone(work));
+}
+
 // A virtual machine states no highest clock, and no CPU says how many units it has for multiply-adds. So
 // those are counted, to the next whole number, since wide vectors may lower the clock.
 static void find_theory(sl_ceilings *ceilings) {
@@ -168,9 +174,9 @@ void sl_cpu_ceilings(const sl_request *request, sl_ceilings *ceilings) {
     ceilings->launch_s = threads > 1 ? seconds_to_wake_threads() : NAN;
     int tries = wanted.slow ? 40 : 4;
     if (wanted.f32)
-        ceilings->f32_gflops = best_rate((trial){widest_probes().f32, .seconds = 3e-3}, tries);
+        ceilings->f32_gflops = arithmetic_peak(widest_probes().f32, tries);
     if (wanted.f64)
-        ceilings->f64_gflops = best_rate((trial){widest_probes().f64, .seconds = 3e-3}, tries);
+        ceilings->f64_gflops = arithmetic_peak(widest_probes().f64, tries);
     find_theory(ceilings);
     // With too little memory to get clear of the cache, memory's bandwidth cannot be measured.
     double bytes = fmin(fmax(4 * cache_bytes, 256e6), sl_usable_memory(NULL) / 3);
