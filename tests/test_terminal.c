@@ -35,6 +35,25 @@ TEST(notes_that_differ_only_in_their_figures_become_one) {
     assert_true(occurrences(read_text("run/index.html"), "its rounds disagree, from") >= 2);
 }
 
+TEST(a_sweep_whose_settings_all_tie_names_no_best) {
+    make_up_run("run", NULL, NULL,
+                json_of("[{'variant': 'cuda/even', 'block': '32', 's': 1, 'doubt': 0.1},"
+                        " {'variant': 'cuda/even', 'block': '64', 's': 1.02, 'doubt': 0.1},"
+                        " {'variant': 'cuda/steep', 'block': '32', 's': 1, 'doubt': 0.1},"
+                        " {'variant': 'cuda/steep', 'block': '64', 's': 2, 'doubt': 0.1}]"));
+    const char *out = REPORT("run").out;
+    expect_contains(out, "cuda/steep does best with block 32");
+    expect_lacks(out, "cuda/even does best");
+}
+
+TEST(a_long_heading_is_not_split_within_its_unit) {
+    const char *lines[2];
+    sl_split_heading(test_pool(), "My kernel (GFLOP/s)", lines);
+    assert_string_equal(lines[1], "(GFLOP/s)");
+    sl_split_heading(test_pool(), "serial/naive (GFLOP/s)", lines);
+    assert_string_equal(lines[1], "naive (GFLOP/s)");
+}
+
 static void make_two_runs(void) {
     make_up_run(
         "runs/a", NULL, json_of("{'title': 'A title that is far too long for one line of a narrow table'}"),
@@ -79,6 +98,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(further_tables_are_named_and_left_to_the_page),
         IN_SCRATCH(notes_that_differ_only_in_their_figures_become_one),
+        IN_SCRATCH(a_sweep_whose_settings_all_tie_names_no_best),
+        IN_SCRATCH(a_long_heading_is_not_split_within_its_unit),
         IN_SCRATCH(several_reports_end_in_the_fastest_variants),
         IN_SCRATCH(a_long_key_folds_to_fit_a_terminal),
     };

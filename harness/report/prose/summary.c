@@ -90,7 +90,7 @@ static void add_sweeps(const sl_view *view, sl_strings *sentences) {
         SL_FOR_VALUE (row, series->by_problem[view->focus])
             if (sl_is_ranked(row) && sl_is_better(worst, row, series->timer))
                 worst = row;
-        if (worst != best && count++ < MOST_SWEEPS)
+        if (worst != best && !sl_tied(best, worst, series->timer) && count++ < MOST_SWEEPS)
             sl_add_text(view->pool, sentences, "%s does best with %s; with %s its %s is %s as long.",
                         series->label, sl_show_settings(best, series->swept),
                         sl_show_settings(worst, series->swept), series->timer,

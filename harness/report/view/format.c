@@ -143,7 +143,8 @@ void sl_split_heading(sl_pool *pool, const char *text, const char *lines[2]) {
     const char *space = strchr(text + strlen(text) / 3, ' ');
     const char *slash = strchr(text, '/');
     bool in_path = slash && (slash == text || strchr(" .}", slash[-1]));
-    const char *gap = sl_or(strstr(text, ", "), slash && !in_path ? slash : space);
+    bool in_unit = slash && memchr(text, '(', (size_t)(slash - text));
+    const char *gap = sl_or(strstr(text, ", "), slash && !in_path && !in_unit ? slash : space);
     lines[0] = sl_pool_format(pool, "%.*s", gap ? (int)(gap - text) + (*gap != ' ') : 0, text);
     lines[1] = gap ? gap + 1 + (*gap == ',') : text;
 }
