@@ -130,6 +130,16 @@ TEST(one_variant_in_two_runs_has_two_colours) {
     assert_float_equal(cell_number(ROW(read_csv("both/results.csv"), "run", "b"), "total_s"), 2, 1e-6);
 }
 
+TEST(variants_at_different_sizes_are_not_taken_for_one) {
+    write_text("study.csv", "program,n,seconds\nold,100,1\nold,200,4\nold,400,16\n"
+                            "new,150,0.2\nnew,300,0.4\nnew,600,0.8\n");
+    const cJSON *fits = fits_in(SPEEDLAB("fit", "study.csv", "--x", "n", "--model", "power", "--json"));
+    assert_int_equal(cJSON_GetArraySize(fits), 2);
+    assert_float_equal(parameter(fits->child, "exponent"), 2, 1e-6);
+    assert_float_equal(parameter(fits->child->next, "exponent"), 1, 1e-6);
+    expect_contains(SPEEDLAB("table", "study.csv").out, "old (s)");
+}
+
 TEST(fit_finds_the_laws_and_predicts) {
     write_study();
     const cJSON *fits = fits_in(SPEEDLAB("fit", "study.csv", "--x", "size", "--y", "compute_s", "--model",
@@ -201,6 +211,7 @@ int main(void) {
         IN_SCRATCH(speed_up_against_size_marks_the_crossover),
         IN_SCRATCH(captions_promise_only_the_whiskers_that_are_there),
         IN_SCRATCH(one_variant_in_two_runs_has_two_colours),
+        IN_SCRATCH(variants_at_different_sizes_are_not_taken_for_one),
         IN_SCRATCH(fit_finds_the_laws_and_predicts),
         IN_SCRATCH(fit_says_where_one_overtakes_another_and_when_a_model_does_not_fit),
         IN_SCRATCH(amdahls_law_does_not_fit_a_speed_up_that_is_more_than_linear),

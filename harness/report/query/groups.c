@@ -150,6 +150,16 @@ static int kind_of(const sl_field *field) {
     return field->column->role == SL_SERIES_AXIS ? 1 : 2;
 }
 
+// Variants that were measured on different problems are still different series.
+static bool variants_mix(const sl_query *query, sl_fields placed, const sl_field *variant) {
+    sl_fields naming = {0};
+    SL_FOR_VALUE (field, placed)
+        if (kind_of(field) != 2)
+            *SL_ADD(query->pool, &naming) = field;
+    sl_groups groups = sl_partition(query->rows, naming);
+    return SL_ANY(rows, groups, sl_partition(*rows, (sl_fields){&variant, 1}).count > 1);
+}
+
 sl_fields sl_unplaced(const sl_query *query, sl_fields placed, bool problems) {
     const sl_field *leading[] = {sl_find_field(query, problems ? "algorithm" : "@variant"),
                                  sl_find_field(query, "size")};
@@ -167,7 +177,7 @@ sl_fields sl_unplaced(const sl_query *query, sl_fields placed, bool problems) {
                 continue;
             sl_fields more = sl_fields_joined(query->pool, placed, (sl_fields){&field, 1});
             size_t count = sl_partition(query->rows, more).count;
-            if (count > groups) {
+            if (count > groups || (!problems && field == leading[0] && variants_mix(query, placed, field))) {
                 *SL_ADD(query->pool, &found) = field;
                 placed = more;
                 groups = count;

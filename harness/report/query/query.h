@@ -113,7 +113,8 @@ bool sl_check_order(sl_query *query, sl_fields placed, sl_error *error);
 const sl_field *sl_sorting_field(const sl_query *query, bool *falling);
 // By the last row of each, where the largest problem usually is. Those without a ranked figure come last.
 void sl_sort_by_value(const sl_query *query, sl_groups groups, const sl_field *field, bool falling);
-// The axes of problems, or else of series, that tell apart rows which agree in `placed`.
+// The axes of problems, or else of series, that tell apart rows which agree in `placed`. Variants never share
+// a series.
 sl_fields sl_unplaced(const sl_query *query, sl_fields placed, bool problems);
 // The one row for a cell or a point: NULL, and no error, if there are no rows. `values` say which is best.
 bool sl_choose_row(const sl_query *query, sl_rows rows, sl_fields values, const sl_view_row **row,
