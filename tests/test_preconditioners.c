@@ -278,6 +278,7 @@ TEST(the_report_shows_that_only_multigrids_iterations_stay_level) {
         expect_contains(read_text("out/charts/solver-iterations.csv"), *method);
         expect_contains(read_text("out/charts/solver-time.csv"), *method);
     }
+    expect_contains(read_text("out/charts/solver-time.gp"), "style[3] = [3, 6, 4]"); // a colour for each
 }
 
 int main(void) {

@@ -87,7 +87,8 @@ bool sl_add_series_entries(sl_drawing *self, sl_error *error) {
     sl_strings in_order = {0};
     if (!read_colours(self, &by_name, &in_order, error))
         return false;
-    bool by_variant = ours || follows_variants(trends);
+    bool divides_a_variant = trends->series_count > 1 && SL_COUNT_BY(self->query->rows, "@series") == 1;
+    bool by_variant = (ours && !divides_a_variant) || follows_variants(trends);
     self->entries = sl_pool_array(self->query->pool, 2 * trends->series_count, sizeof *self->entries);
     SL_FOR_EACH (trend, trends->all) {
         if (sl_entry_of(self, trend) || (ours && !sl_chart_has_room(self->chart)))
