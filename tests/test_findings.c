@@ -65,6 +65,13 @@ TEST(verdicts_come_from_the_data) {
     expect_contains(partly, "serial/naive: too slow.");
     expect_contains(judged("'tests': [{'ratio': ['serial/naive', 'mpi/naive'], 'above': 1}]", cases),
                     "share 8 cores");
+    const char *busy =
+        judged("'tests': [{'ratio': ['serial/naive', 'openmp/naive'], 'above': 1}]",
+               json_of("[{'variant': 'cuda/naive', 's': 1}, "
+                       "{'variant': 'serial/naive', 's': 1}, {'variant': 'openmp/naive', 's': 5, "
+                       "'threads': 2, 'line': {'waited': 0.6}}]"));
+    expect_contains(busy, "| not tested<sup>");
+    expect_contains(busy, "waited for cores");
 }
 
 TEST(the_size_of_an_effect_is_judged_apart_from_its_direction) {

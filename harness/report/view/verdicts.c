@@ -2,6 +2,8 @@
 // figure on its size.
 #include "report/view/published.h"
 
+#include "results/derived.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,8 @@
 static const double MARGIN = 0.1;
 // Other hardware gives other ratios, so two that are within this factor count as the same.
 static const double SAME_SIZE = 1.5;
+// The share of a sample that threads may spend waiting for a core.
+static const double MOST_WAITING = 0.25;
 
 typedef struct {
     const sl_view *view;
@@ -24,6 +28,13 @@ const char *sl_verdict_text(sl_finding_verdict verdict) {
     return texts[verdict];
 }
 
+// Threads that lose their cores hold each other up, so their time says little about the code.
+static const char *lack_of_cores(const sl_view_row *row) {
+    if (sl_case_cores(row->subject) > 1 && sl_median_of_rounds(row->cells, "waited") >= MOST_WAITING)
+        return sl_or(sl_oversubscription(row), "its threads or ranks waited for cores, as on a busy machine");
+    return sl_oversubscription(row);
+}
+
 static sl_estimate our_figure(void *context, sl_pattern pattern) {
     judgement *self = context;
     const sl_view *view = self->view;
@@ -33,7 +44,7 @@ static sl_estimate our_figure(void *context, sl_pattern pattern) {
     sl_estimate found = sl_our_figure(row, measure);
     if (row)
         obstacle = isnan(found.value) ? sl_or(sl_row_text(row->cells, "reason"), "the run has no such figure")
-                                      : sl_oversubscription(row);
+                                      : lack_of_cores(row);
     if (row && row->suspect)
         obstacle = sl_join(view->pool, "it is suspect", ": ", row->suspect);
     if (obstacle) {
