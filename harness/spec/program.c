@@ -6,6 +6,7 @@
 #include "spec/template.h"
 #include "system/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const PROGRAMS_KEYS = "command,build,prepare,env,launcher,folder,metrics,check,size_per";
@@ -192,18 +193,35 @@ static void add_variant(const binding *self, const sl_program_command *command) 
             sl_strings_add_once(pool, &variant->axes, sl_program_axis(name)->name);
 }
 
+// A value such as 1e-6 is kept as text, so that the command gets it as typed. It stays a series if the
+// baseline names it.
+static bool has_exponent(const binding *self, const char *text) {
+    const char *baseline = sl_or(sl_text(self->spec->root, "baseline"), "");
+    char *end;
+    return text && strpbrk(text, "eE") && !text[strspn(text, "0123456789.eE+-")] &&
+           isfinite(strtod(text, &end)) && !*end && !strstr(baseline, text);
+}
+
 // Numbers that all commands take say what is solved. Other numbers are swept for the best, and texts are
 // series.
 static void add_param_column(const binding *self, const char *name) {
     sl_plan *plan = self->plan;
     size_t users = 0;
     bool numeric = true;
+    const char *spelled = NULL; // the first number with an exponent
     SL_FOR_EACH (variant, plan->algorithm.variants) {
         users += sl_strings_have(variant->params, name);
         SL_FOR_VALUE (layer, sl_spec_layers(self->spec))
-            SL_EACH (value, sl_program_values(self->spec, layer, variant->name, name))
-                numeric = numeric && cJSON_IsNumber(value);
+            SL_EACH (value, sl_program_values(self->spec, layer, variant->name, name)) {
+                bool is_spelled = has_exponent(self, cJSON_GetStringValue(value));
+                spelled = spelled || !is_spelled ? spelled : value->valuestring;
+                numeric = numeric && (cJSON_IsNumber(value) || is_spelled);
+            }
     }
+    if (users && numeric && spelled && !strchr(spelled, '-'))
+        sl_plan_warn(plan,
+                     "{%s} reaches the command as the text %s; if that reads only whole numbers, write %s",
+                     name, spelled, sl_show_number(strtod(spelled, NULL)).text);
     sl_column_role role = numeric ? SL_TUNABLE_AXIS : SL_SERIES_AXIS;
     if (users == plan->algorithm.variants.count && (numeric || sl_in_list(name, "size,input")))
         role = SL_PROBLEM_AXIS;
@@ -211,7 +229,7 @@ static void add_param_column(const binding *self, const char *name) {
         *SL_ADD(plan->pool, &plan->users_columns) =
             (sl_column){name,
                         name,
-                        .type = numeric ? SL_NUMBER_VALUE : SL_NO_VALUE,
+                        .type = numeric && !spelled ? SL_NUMBER_VALUE : SL_NO_VALUE,
                         .role = role,
                         .origin = SL_FROM_PARAMS,
                         .field = name};
