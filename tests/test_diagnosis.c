@@ -87,6 +87,11 @@ TEST(ranks_that_wait_for_one_are_uneven_and_ranks_that_all_wait_communicate) {
     add_span(&uneven, SL_MESSAGE_EVENT, "MPI_Wait", "rank 1", 0.25, 1);
     expect_diagnosis(of_timeline(uneven, ONE_SECOND), "imbalance", "2 ranks works 1.6 times");
     expect_diagnosis(of_timeline(talking, ONE_SECOND), "communication", "40%");
+
+    sl_timing faster_untraced = {0.2, 2, 2, NULL, NAN, NAN, .communication = 0.01};
+    assert_null(of_timeline(talking, faster_untraced).cause);
+    faster_untraced.communication = 0.14;
+    expect_diagnosis(of_timeline(talking, faster_untraced), "communication", "70%");
 }
 
 static sl_diagnosis on_cpu(const char *counters, sl_timing timing) {

@@ -13,7 +13,7 @@ static const char *const ENTRY_POINTS =
 // To time them, two back ends and a tracer stand in for functions of their API.
 static bool stands_in(const char *library, const char *name) {
     return (sl_same(library, "libspeedlab-opencl.so") && sl_starts_with(name, "cl")) ||
-           (sl_same(library, "libspeedlab-trace-openmp.so") && sl_starts_with(name, "GOMP_")) ||
+           (sl_same(library, "libspeedlab-trace-openmp.so") && sl_starts_with_any(name, "GOMP_,omp_set_")) ||
            (sl_same(library, "libspeedlab-mpi.so") && sl_starts_with_any(name, "MPI_,PMPI_"));
 }
 

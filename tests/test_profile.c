@@ -150,6 +150,51 @@ TEST(a_program_has_counters_and_a_timeline_whatever_starts_it) {
     assert_true(seconds_of("region", NULL, "thread 1") >= 0.06);
 }
 
+TEST(waits_for_named_sections_and_locks_are_seen_and_tasks_count_as_work) {
+    // Thread 0 keeps away from its tasks, so thread 1 runs one at the barrier and one after the region.
+    write_text("waits.c", INCLUDES "#define AWAIT(n) while (step < n) usleep(100)\n"
+                                   "static _Atomic int step;\n"
+                                   "static void hold(void) { step++; usleep(20000); }\n"
+                                   "int main(void) {\n"
+                                   "    omp_lock_t lock;\n"
+                                   "    omp_init_lock(&lock);\n"
+                                   "#pragma omp parallel num_threads(2)\n"
+                                   "    if (omp_get_thread_num()) {\n"
+                                   "        AWAIT(1);\n"
+                                   "        omp_set_lock(&lock);\n"
+                                   "#pragma omp critical(named)\n"
+                                   "        omp_unset_lock(&lock);\n"
+                                   "#pragma omp barrier\n"
+                                   "    } else {\n"
+                                   "        omp_set_lock(&lock);\n"
+                                   "#pragma omp critical(named)\n"
+                                   "        { step++; omp_unset_lock(&lock); }\n"
+                                   "#pragma omp taskloop num_tasks(1) nogroup\n"
+                                   "        for (int i = 0; i < 2; i++) hold();\n"
+                                   "        AWAIT(3);\n"
+                                   "#pragma omp barrier\n"
+                                   "#pragma omp task\n"
+                                   "        hold();\n"
+                                   "        AWAIT(4);\n"
+                                   "    }\n"
+                                   "    return step != 4;\n}\n");
+    write_text("spec.json", "{\"build\": \"cc -fopenmp waits.c -o waits\", \"command\": \"./waits\"}");
+    expect_status(PROFILE("spec.json"), 0);
+    assert_true(seconds_of("region", NULL, "thread 1") - seconds_of("wait", NULL, "thread 1") >= 0.06);
+    SL_EACH (kernel, sl_get(stored_profile(), "kernels"))
+        if (sl_same(sl_text(kernel, "name"), "critical section") && sl_number(kernel, "count") == 4)
+            return;
+    fail_msg("the two threads' two locks are not in %s", read_text("out/cases.jsonl"));
+}
+
+TEST(a_programs_processes_are_named_by_rank) {
+    expect_status(
+        PROFILE("--command",
+                "for r in 0 1; do OMPI_COMM_WORLD_RANK=$r timeout 0.1 seq inf & done >/dev/null; wait"),
+        0);
+    assert_true(seconds_of("running", "rank 0", NULL) > 0 && seconds_of("running", "rank 1", NULL) > 0);
+}
+
 TEST(a_program_that_fails_under_the_tracers_keeps_the_rest) {
     outcome result = PROFILE("--command", "test -z \"$SPEEDLAB_EVENT_LOG\" && seq 3000000 >/dev/null");
     expect_status(result, 0);
@@ -222,20 +267,42 @@ TEST(a_users_parameter_keeps_a_counters_name_and_their_text_stays_text) {
     expect_contains(sl_text(sl_get(first, "args"), "name"), "a \"quoted\" \\ `name`");
 }
 
-TEST(spans_that_partly_overlap_get_tracks_of_their_own) {
+static void add_span(cJSON *timeline, const char *kind, const char *lane, double start, double seconds) {
+    cJSON_AddItemToArray(
+        timeline, cJSON_Parse(keep_text(sl_format(
+                      "{\"kind\": \"%s\", \"name\": \"k\", \"lane\": \"%s\", \"start\": %g, \"seconds\": %g}",
+                      kind, lane, start, seconds))));
+}
+
+// Reports a real profile with this timeline in place of its own.
+static void report_with(cJSON *timeline) {
     expect_status(PROFILE("sumsq", "--only", "serial", "--set", "sizes=100"), 0);
     cJSON *line = keep_json(cJSON_Parse(sl_split_at(test_pool(), read_text("out/cases.jsonl"), "\n").at[1]));
-    const double spans[][2] = {{0, 4}, {1, 1}, {3, 2}, {5, 1}};
-    cJSON *timeline = cJSON_CreateArray();
-    for (size_t i = 0; i < SL_LENGTH(spans); i++)
-        cJSON_AddItemToArray(
-            timeline, cJSON_Parse(keep_text(sl_format("{\"kind\": \"kernel\", \"name\": \"k\", \"lane\": "
-                                                      "\"stream 1\", \"start\": %g, \"seconds\": %g}",
-                                                      spans[i][0], spans[i][1]))));
     sl_set(sl_get(line, "profile"), "timeline", timeline);
     write_text("out/cases.jsonl",
                keep_text(sl_format("%s%s\n", read_text("out/cases.jsonl"), keep_text(sl_json_line(line)))));
     expect_status(SPEEDLAB("report", "out"), 0);
+}
+
+TEST(a_crowd_of_short_waits_covers_only_its_share_of_the_chart) {
+    cJSON *timeline = cJSON_CreateArray();
+    add_span(timeline, "region", "thread 0", 0, 1);
+    for (int i = 0; i < 2000; i++)
+        add_span(timeline, "wait", "thread 0", i / 2000.0, 0.1 / 2000);
+    report_with(timeline);
+    double covered = 0;
+    SL_EACH (box, read_csv("out/charts/timeline-serial-naive.csv"))
+        if (cell_number(box, "start") > 0 || cell_number(box, "end") < 1)
+            covered += fmax(cell_number(box, "end") - cell_number(box, "start"), 1 / 700.0);
+    assert_float_equal(covered, 0.1, 0.01);
+}
+
+TEST(spans_that_partly_overlap_get_tracks_of_their_own) {
+    const double spans[][2] = {{0, 4}, {1, 1}, {3, 2}, {5, 1}};
+    cJSON *timeline = cJSON_CreateArray();
+    for (size_t i = 0; i < SL_LENGTH(spans); i++)
+        add_span(timeline, "kernel", "stream 1", spans[i][0], spans[i][1]);
+    report_with(timeline);
     const char *tracks = "";
     SL_EACH (event, sl_get(keep_json(cJSON_Parse(read_text("out/trace.json"))), "traceEvents"))
         if (sl_same(sl_text(event, "ph"), "X"))
@@ -264,10 +331,13 @@ int main(void) {
         IN_SCRATCH(each_rank_has_its_calls_into_mpi),
         IN_SCRATCH(opencl_has_its_kernels_by_name_between_its_copies),
         IN_SCRATCH(a_program_has_counters_and_a_timeline_whatever_starts_it),
+        IN_SCRATCH(waits_for_named_sections_and_locks_are_seen_and_tasks_count_as_work),
+        IN_SCRATCH(a_programs_processes_are_named_by_rank),
         IN_SCRATCH(a_program_that_fails_under_the_tracers_keeps_the_rest),
         IN_SCRATCH(a_pass_that_crashes_costs_no_time_and_a_wrong_case_gets_none),
         IN_SCRATCH(where_counters_are_forbidden_the_rest_works_and_one_line_says_what_to_do),
         IN_SCRATCH(a_users_parameter_keeps_a_counters_name_and_their_text_stays_text),
+        IN_SCRATCH(a_crowd_of_short_waits_covers_only_its_share_of_the_chart),
         IN_SCRATCH(spans_that_partly_overlap_get_tracks_of_their_own),
         IN_SCRATCH(bad_input_is_refused),
     };

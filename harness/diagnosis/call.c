@@ -62,6 +62,13 @@ static sl_diagnosis on_device(sl_pool *pool, const sl_profile *profile, sl_timin
     return whole;
 }
 
+static void check_communication(sl_faults *found, double share) {
+    if (share >= 0.25)
+        sl_add_fault(found, true, "communication",
+                     "send fewer and larger messages, compute while they travel, or use fewer ranks",
+                     "communication takes %s of each rank's time", sl_percent(share).text);
+}
+
 static void check_ranks(sl_faults *found, sl_timeline timeline) {
     sl_balance ranks = sl_balance_of_ranks(timeline);
     double call = ranks.mean + ranks.waits, uneven = ranks.most - ranks.mean;
@@ -71,10 +78,8 @@ static void check_ranks(sl_faults *found, sl_timeline timeline) {
         sl_add_fault(found, true, "imbalance", "share out the rows by their work, or deal them out in turn",
                      "the load is uneven: the busiest of %d ranks works %s times as long as their mean",
                      ranks.count, sl_roughly(ranks.most / ranks.mean).text);
-    else if (ranks.waits >= 0.25 * call)
-        sl_add_fault(found, true, "communication",
-                     "send fewer and larger messages, compute while they travel, or use fewer ranks",
-                     "communication takes %s of each rank's time", sl_percent(ranks.waits / call).text);
+    else
+        check_communication(found, ranks.waits / call);
 }
 
 static void check_threads(sl_faults *found, const sl_profile *profile, sl_timing timing) {
@@ -178,6 +183,8 @@ static sl_diagnosis on_cpu(sl_pool *pool, const sl_profile *profile, sl_timing t
     } else if (is_typical(profile, timing)) {
         check_ranks(&found, profile->timeline);
         check_threads(&found, profile, timing);
+    } else if (timing.workers > 1) { // tracing many short messages makes a call untypical too
+        check_communication(&found, timing.communication / timing.seconds);
     }
     check_system(&found, profile, timing);
     check_core(&found, profile, timing);

@@ -61,6 +61,7 @@ typedef struct {
     double share;          // of that ceiling
     double waited;         // the share of the time for which a thread had no core
     bool is_program;
+    double communication; // the seconds of a call that every rank spent in MPI
 } sl_timing;
 
 // kernel.c. The text begins with the lead, such as "In scan, ", or else with a capital.

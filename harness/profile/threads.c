@@ -15,6 +15,7 @@ static const double SHORTEST_PAUSE = 250e-6, PAUSE_PER_SECOND = 1e-3, PAUSE_PER_
 typedef struct {
     sl_event running; // has a start while the thread runs
     bool seen;        // running, in this look
+    bool named;       // its process, if this is the main thread
 } thread;
 
 struct sl_thread_watch {
@@ -30,18 +31,21 @@ struct sl_thread_watch {
     sl_values processes;
 };
 
-static void name_process(sl_thread_watch *self, pid_t process, const char *command) {
+// Returns whether it saw any variables. A program that is just starting has its name before it has those.
+static bool name_process(sl_thread_watch *self, pid_t process, const char *command) {
     static const char RANK[] = "OMPI_COMM_WORLD_RANK=";
     sl_word name = sl_word_of("%s %d", command, process);
     SL_AUTO char *variable = NULL;
     size_t room = 0;
     FILE *file = fopen(sl_word_of("/proc/%d/environ", process).text, "re");
-    while (file && getdelim(&variable, &room, '\0', file) > 0)
+    bool has_variables = false;
+    for (; file && getdelim(&variable, &room, '\0', file) > 0; has_variables = true)
         if (sl_starts_with(variable, RANK))
             name = sl_word_of("rank %ld", strtol(variable + strlen(RANK), NULL, 10));
     if (file)
         fclose(file);
     sl_values_set(&self->pool, &self->processes, sl_word_of("%d", process).text, sl_text_value(name.text));
+    return has_variables;
 }
 
 static void end_span(sl_thread_watch *self, thread *one) {
@@ -64,9 +68,10 @@ static void look_at_thread(sl_thread_watch *self, pid_t process, pid_t id) {
         end_span(self, one);
         one->running = (sl_event){SL_RUNNING_EVENT, process, id};
         snprintf(one->running.name, sizeof one->running.name, "%s", name);
-        if (id == process && self->parent)
-            name_process(self, process, name);
+        one->named = false;
     }
+    if (id == process && self->parent && !one->named)
+        one->named = name_process(self, process, name);
     one->running.start = one->running.start ? one->running.start : self->now;
     one->seen = true;
 }

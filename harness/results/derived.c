@@ -60,7 +60,8 @@ static void derive_from_profile(sl_pool *pool, sl_row *row) {
                         sl_row_cell(row, sl_our_column("limit")).text,
                         sl_as_number(sl_row_cell(row, sl_our_column("peak_share"))),
                         sl_median_of_rounds(row, "waited"),
-                        is_program};
+                        is_program,
+                        is_program ? NAN : sl_row_number(row, "communication_s")};
     sl_diagnosis diagnosis = sl_diagnose(pool, profile, timing);
     set(row, "cause", sl_text_value(diagnosis.cause));
     set(row, "diagnosis", sl_text_value(diagnosis.text));

@@ -10,6 +10,7 @@
 enum { MOST_CHARTS = 16, MOST_ROUTES = 10, MOST_LANES = 34 };
 // Spans closer than one part in so many of the chart's width are drawn as one.
 static const double FINEST = 1500;
+static const double THINNEST = 700; // likewise, the least width that timeline.gp gives a span
 
 static const sl_chart_kind KIND = {"timeline", "start,end,kind,spans,label", "end"};
 
@@ -90,13 +91,32 @@ static lanes lanes_of(sl_pool *pool, sl_timeline timeline) {
     return all;
 }
 
+// The script widens a span that is too thin to show, so a crowd of short waits would hide the work between
+// them. Of a crowd, only so many are kept that they cover what all of them last.
+static sl_timeline without_crowds(sl_pool *pool, sl_timeline spans, double seconds) {
+    double thinnest = seconds / THINNEST, overdrawn = 0, last = -INFINITY;
+    sl_timeline kept = {0};
+    SL_FOR_EACH (each, spans) {
+        if ((each->kind == SL_WAIT_EVENT || each->kind == SL_MESSAGE_EVENT) && each->seconds < thinnest) {
+            overdrawn -= each->seconds;
+            if (overdrawn > 0 && each->start < last + seconds / 20)
+                continue;
+            overdrawn = fmin(overdrawn, 0) + thinnest;
+            last = each->start;
+        }
+        *SL_ADD(pool, &kept) = *each;
+    }
+    return kept;
+}
+
 static void add_case(sl_charts *charts, const sl_view_row *row) {
     sl_pool *pool = row->view->pool;
     const sl_profile *profile = sl_profile_of(row);
     const char *label = sl_profiled_label(row);
     sl_chart *chart =
         sl_chart_new(charts, &KIND, sl_join(pool, "timeline", "-", label), "timeline of %s", label);
-    drawing self = begin_drawing(chart, sl_overlap_in(profile->timeline).seconds, "parallel region");
+    double seconds = sl_overlap_in(profile->timeline).seconds;
+    drawing self = begin_drawing(chart, seconds, "parallel region");
     lanes all = lanes_of(pool, profile->timeline);
     size_t threads = 0, streams = 0;
     SL_FOR_EACH (each, all)
@@ -106,7 +126,7 @@ static void add_case(sl_charts *charts, const sl_view_row *row) {
         bool fits = sl_is_on_device(each->first->kind) || threads++ + streams < MOST_LANES || threads == 1;
         if (fits && chart->entries.count < MOST_LANES) {
             sl_chart_entry(chart, each->name, 1, 1);
-            draw_spans(&self, each->spans);
+            draw_spans(&self, without_crowds(pool, each->spans, seconds));
         }
     }
     end_drawing(&self);

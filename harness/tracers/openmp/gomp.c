@@ -1,5 +1,5 @@
-// Each thread's part in OpenMP's parallel regions, and its waits within them, by standing in for the
-// functions of libgomp that GCC's code calls. Only a profile's own pass loads this.
+// Each thread's part in OpenMP's parallel regions, and its waits and tasks within them, by standing in for
+// the functions of libgomp that GCC's code calls. Only a profile's own pass loads this.
 #include "tracers/tracers.h"
 
 #include <dlfcn.h>
@@ -55,13 +55,15 @@ static void *find(original *last, const void *caller, const char *name) {
         (__typeof__(name) *)find(&last, caller, #name);                                                      \
     })
 
-// A region's code has no name that the loader knows, so regions are numbered as they first run.
-static int number_of(body *code) {
+// Code has no name that the loader knows, so it gets the next free place when it first runs; `count` if there
+// is none.
+static int place_of(body *code, body *_Atomic *places, int count) {
     int place = 0;
-    for (body *none = NULL; place < MOST_REGIONS; place++, none = NULL)
-        if (atomic_compare_exchange_strong(&known[place], &none, code) || none == code)
+    for (body *none = NULL; place < count; place++, none = NULL)
+        if ((!places[place] && atomic_compare_exchange_strong(&places[place], &none, code)) ||
+            places[place] == code)
             break;
-    return place + 1;
+    return place;
 }
 
 typedef struct {
@@ -84,8 +86,57 @@ static void run_region(void *context) {
 
 static region region_for(body *code, void *data) {
     region made = {code, data};
-    snprintf(made.name, sizeof made.name, "parallel region %d", events ? number_of(code) : 0);
+    snprintf(made.name, sizeof made.name, "parallel region %d",
+             events ? 1 + place_of(code, known, MOST_REGIONS) : 0);
     return made;
+}
+
+static _Thread_local struct {
+    const char *what; // NULL unless this thread is waiting
+    double since;
+} waiting;
+
+static void begin_wait(const char *what) {
+    waiting.what = running ? what : NULL;
+    waiting.since = sl_log_now();
+}
+
+static void end_wait(void) {
+    sl_log_since(waiting.what ? events : NULL, waiting.since, SL_WAIT_EVENT, waiting.what);
+    waiting.what = NULL;
+}
+
+// Threads take up tasks while they wait at a barrier, also at the one that follows their part of the region.
+static void run_task(body *code, void *data) {
+    const char *interrupted = waiting.what;
+    if (!running) {
+        run_region(&(region){code, data, "tasks"});
+    } else if (interrupted) {
+        end_wait();
+        code(data);
+        begin_wait(interrupted);
+    } else {
+        code(data);
+    }
+}
+
+// The runtime copies a task's data and writes into it, so the data cannot carry the task's code as a region's
+// does. Each task in the source gets a function of its own instead, as long as they last.
+#define EIGHT(each, n) each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)
+#define EACH_OCTAL_PLACE(each) EIGHT(each, 00) EIGHT(each, 01) EIGHT(each, 02) EIGHT(each, 03)
+#define DEFINE_TASK(place)                                                                                   \
+    static void task_##place(void *data) {                                                                   \
+        run_task(task_codes[place], data);                                                                   \
+    }
+#define NAME_TASK(place) task_##place,
+enum { MOST_TASKS = 32 };
+static body *_Atomic task_codes[MOST_TASKS];
+EACH_OCTAL_PLACE(DEFINE_TASK)
+
+static body *traced_task(body *code) {
+    static body *const tasks[MOST_TASKS] = {EACH_OCTAL_PLACE(NAME_TASK)};
+    int place = events ? place_of(code, task_codes, MOST_TASKS) : MOST_TASKS;
+    return place < MOST_TASKS ? tasks[place] : code;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these take lists of parameters and of arguments
@@ -102,15 +153,26 @@ static region region_for(body *code, void *data) {
 #define RUNTIME_LOOP(name)                                                                                   \
     REGION(name, (long first, long end, long step, unsigned flags), (first, end, step, flags))
 
-// The address that a call returns to may lie outside its caller's library, after a tail call.
-#define WAIT(name, what)                                                                                     \
-    SL_EXPORTED void name(void);                                                                             \
-    void name(void) {                                                                                        \
-        void (*wait)(void) = ORIGINAL(name, running ? running : __builtin_return_address(0));                \
-        double start = sl_log_now();                                                                         \
-        wait();                                                                                              \
-        sl_log_since(running ? events : NULL, start, SL_WAIT_EVENT, what);                                   \
+#define TASK(name, parameters, arguments)                                                                    \
+    SL_EXPORTED void name(body *code, void *data, void *copy, long size, long align, LIST parameters);       \
+    void name(body *code, void *data, void *copy, long size, long align, LIST parameters) {                  \
+        ORIGINAL(name, code)(traced_task(code), data, copy, size, align, LIST arguments);                    \
     }
+#define TASK_LOOP(name, type)                                                                                \
+    TASK(name, (unsigned flags, unsigned long tasks, int priority, type first, type end, type step),         \
+         (flags, tasks, priority, first, end, step))
+
+// The address that a call returns to may lie outside its caller's library, after a tail call.
+#define WAIT(name, what, parameters, arguments)                                                              \
+    SL_EXPORTED void name parameters;                                                                        \
+    void name parameters {                                                                                   \
+        __typeof__(name) *wait = ORIGINAL(name, running ? running : __builtin_return_address(0));            \
+        begin_wait(what);                                                                                    \
+        wait arguments;                                                                                      \
+        end_wait();                                                                                          \
+    }
+#define BARRIER(name) WAIT(name, "barrier", (void), ())
+#define LOCK(name) WAIT(name, "critical section", (void *lock), (lock))
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
@@ -124,8 +186,15 @@ LOOP(GOMP_parallel_loop_nonmonotonic_guided)
 RUNTIME_LOOP(GOMP_parallel_loop_runtime)
 RUNTIME_LOOP(GOMP_parallel_loop_nonmonotonic_runtime)
 RUNTIME_LOOP(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
-WAIT(GOMP_barrier, "barrier")
-WAIT(GOMP_loop_end, "barrier")
-WAIT(GOMP_sections_end, "barrier")
-WAIT(GOMP_critical_start, "critical section")
+TASK(GOMP_task, (bool deferred, unsigned flags, void **depend, int priority, void *detach),
+     (deferred, flags, depend, priority, detach))
+TASK_LOOP(GOMP_taskloop, long)
+TASK_LOOP(GOMP_taskloop_ull, unsigned long long)
+BARRIER(GOMP_barrier)
+BARRIER(GOMP_loop_end)
+BARRIER(GOMP_sections_end)
+WAIT(GOMP_critical_start, "critical section", (void), ())
+LOCK(GOMP_critical_name_start)
+LOCK(omp_set_lock)
+LOCK(omp_set_nest_lock)
 // clang-format on
