@@ -1,5 +1,5 @@
-// For __launch_bounds__: this many blocks, or as many as a multiprocessor can hold. Turing's holds 1,024 threads,
-// and all others at least 1,536.
+// For __launch_bounds__: this many blocks, or as many as a multiprocessor can hold. Turing's holds 1,024
+// threads, and all others at least 1,536.
 #ifndef COMMON_RESIDENT_CUH
 #define COMMON_RESIDENT_CUH
 
