@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { USUAL_EVENTS = 1 << 14 };
+// No clock has run for so long, and sums of earlier times stay finite in nanoseconds.
+static const double LATEST_SECOND = 1e10;
 
 static void unmap(void *log) {
     munmap(log, sizeof(sl_event_log));
@@ -68,7 +70,7 @@ static events sound_events(sl_pool *pool, const sl_event_log *log, int (*order)(
         sl_event event = log->events[i];
         event.name[sizeof event.name - 1] = '\0';
         if ((unsigned)event.kind < SL_EVENT_KINDS && event.start > 0 && event.end >= event.start &&
-            isfinite(event.end))
+            event.end < LATEST_SECOND)
             found.at[found.count++] = event;
     }
     qsort(found.at, found.count, sizeof *found.at, order);

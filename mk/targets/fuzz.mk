@@ -8,7 +8,7 @@ FUZZ_TARGETS := $(wildcard tests/fuzz/fuzz_*.c)
 FUZZERS ?= $(FUZZ_TARGETS:tests/fuzz/fuzz_%.c=%)
 FUZZ := $(BUILD)/fuzz
 FUZZ_FLAGS := -std=c17 -D_GNU_SOURCE -pthread -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
-              $(HARNESS_INCLUDES) -Itests
+              $(HARNESS_INCLUDES) -Itests $(call cflags_for,hwloc zlib pcre2 muparser graphicsmagick)
 
 # The ordinary objects are never linked, but naming them brings the targets under `make lint`.
 $(foreach s,$(FUZZ_TARGETS),$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson,$(HARNESS_INCLUDES) -Itests)))
@@ -18,8 +18,13 @@ $(FUZZ)/obj/%.o: %.c $(wildcard harness/*/*.h harness/*/*/*.h tests/fuzz/*.h) $(
 	$(Q)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
 
 fuzz_objects = $(patsubst %.c,$(FUZZ)/obj/%.o,$(SHARED_SOURCES) $(1))
-$(patsubst %,$(FUZZ)/%/fuzzer,spec record import description): $(call fuzz_objects,$(DRIVER_SOURCES))
+$(patsubst %,$(FUZZ)/%/fuzzer,spec record import description output): $(call fuzz_objects,$(DRIVER_SOURCES))
 $(FUZZ)/market/fuzzer: $(call fuzz_objects,$(wildcard harness/formats/market*.c) harness/formats/entries.c)
+$(FUZZ)/events/fuzzer: $(call fuzz_objects)
+FILE_READERS := $(call sources_in,problem modules job) $(filter-out $(OPTIONAL_SOURCES),$(call sources_in,formats))
+$(FUZZ)/npy/fuzzer: $(call fuzz_objects,$(FILE_READERS))
+$(FUZZ)/tiff/fuzzer: $(call fuzz_objects,$(FILE_READERS) harness/formats/magick.c harness/formats/magick/tiff.c)
+$(FUZZ)/tiff/fuzzer: DRIVER_LIBS += $(LIBS_graphicsmagick) -Wl,--wrap=sl_library_symbol
 
 $(FUZZ)/%/fuzzer: $(FUZZ)/obj/tests/fuzz/fuzz_%.o
 	@mkdir -p $(@D)/corpus
@@ -29,6 +34,6 @@ $(FUZZ)/%/fuzzer: $(FUZZ)/obj/tests/fuzz/fuzz_%.o
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=$(FUZZ)/%/fuzzer)
 	@for name in $(FUZZERS); do \
-	  (cd $(FUZZ)/$$name && ./fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -print_final_stats=1 \
+	  (cd $(FUZZ)/$$name && ./fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -print_final_stats=1 \
 	    $(patsubst %,-dict=$(CURDIR)/%,$(wildcard tests/fuzz/words.dict)) corpus $(CURDIR)/tests/fuzz/seeds/$$name) || exit 1; \
 	done

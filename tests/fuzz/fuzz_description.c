@@ -50,6 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     SL_FOR_STRING (
         line,
         sl_split_at(pool, sl_pool_format(pool, "%.*s", (int)length - 1, (const char *)bytes + 1), "\n")) {
+        if (!*line)
+            continue;
         int name = (int)strcspn(line, " ");
         read = read && sl_describe(pool, &description, sl_pool_format(pool, "%.*s", name, line),
                                    line + name + (line[name] != 0), &error);

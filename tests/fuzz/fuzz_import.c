@@ -1,9 +1,24 @@
-// Fuzzes a file's way to a run, to its record, and to a report's tables. The first byte picks the options.
+// Fuzzes a file's way to a run, to its record, to a report's tables, and to a replayed search. The first byte
+// picks the options.
 #include "fuzz/fuzz.h"
 
 #include "import/import.h"
 #include "report/report.h"
 #include "results/comparison.h"
+#include "tune/guided.h"
+
+static void replay(sl_pool *pool, const sl_run *run, sl_strings problem) {
+    sl_error error = {0};
+    sl_objective objective;
+    sl_recorded_spaces spaces = {0};
+    insist((sl_read_objective(NULL, run->plan, &objective, &error) &&
+            sl_recorded_spaces_of(pool, run, problem, (sl_constraints){0}, &spaces, &error)) ||
+           error.status == SL_EXIT_BAD_INPUT);
+    size_t tried = 0;
+    SL_FOR_VALUE (space, spaces)
+        tried += sl_replay(pool, space, objective, (sl_budget){12, INFINITY}, 1).candidates.count;
+    insist(tried >= spaces.count && tried <= run->results.count);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     if (!length)
@@ -27,5 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     insist(sl_report_new(pool, (sl_results_list){&results, 1}, &stored->plan->spec, &error));
     SL_FOR_EACH (change, sl_compare_results(pool, results, results, (sl_comparison_rules){0.1}).changes)
         insist(change->verdict != SL_SLOWER);
+    if (*bytes & 16)
+        replay(pool, run, options.problem);
     return 0;
 }

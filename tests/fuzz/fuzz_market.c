@@ -4,17 +4,6 @@
 
 #include "formats/market.h"
 
-static void insist_on_order(const sl_matrix *matrix) {
-    int64_t last = -1;
-    for (const sl_matrix_entry *entry = matrix->entries; entry < matrix->entries + matrix->count; entry++) {
-        int64_t place = entry->row * matrix->columns + entry->column;
-        insist(entry->row >= 0 && entry->row < matrix->rows);
-        insist(entry->column >= 0 && entry->column < matrix->columns);
-        insist(place > last && isfinite(entry->value));
-        last = place;
-    }
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     FILE *file = sl_must(fmemopen((void *)bytes, length, "r"));
     sl_matrix matrix;

@@ -1,8 +1,9 @@
-// Fuzzes a stored run's way to rows, warnings, a comparison and a resumed plan. The first line is run.json,
-// and the rest is cases.jsonl.
+// Fuzzes a stored run's way to rows, warnings, a comparison, a resumed plan, and a report's tables and
+// timelines. The first line is run.json, and the rest is cases.jsonl.
 #include "fuzz/fuzz.h"
 
 #include "record/run.h"
+#include "report/contents.h"
 #include "results/comparison.h"
 #include "results/csv.h"
 
@@ -21,6 +22,12 @@ static void use(sl_pool *pool, const sl_run *run) {
         SL_FOR_EACH (change,
                      sl_compare_results(pool, results, results, (sl_comparison_rules){0.1, looks}).changes)
             insist(change->verdict != SL_SLOWER);
+    const sl_report *report = sl_report_new(pool, (sl_results_list){&results, 1}, &run->plan->spec, &error);
+    insist(report || error.status == SL_EXIT_BAD_INPUT);
+    if (report) {
+        sl_add_timeline_charts(report->view, &(sl_charts){report->view});
+        insist(*sl_trace_events(report->view));
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
