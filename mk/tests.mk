@@ -7,7 +7,7 @@ TESTS ?= $(LONGEST_TESTS) $(filter-out $(LONGEST_TESTS),$(patsubst tests/test_%.
 TEST_SUPPORT := $(wildcard tests/support/*.c)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
 
-$(foreach s,$(wildcard tests/test_*.c) $(TEST_SUPPORT),$(eval $(call object,$(s),$(OBJ)/$(s).o,cmocka,$(HARNESS_INCLUDES) -Itests)))
+$(foreach s,$(filter-out tests/test_gpu_faults.c,$(wildcard tests/test_*.c)) $(TEST_SUPPORT),$(eval $(call object,$(s),$(OBJ)/$(s).o,cmocka,$(HARNESS_INCLUDES) -Itests)))
 
 # The CUDA back end's routes are plain arithmetic, and are tested without CUDA too.
 ROUTES := harness/backends/cuda/transfer/route.c
@@ -20,10 +20,20 @@ $(BUILD)/tests/harness.a: $(TESTED_OBJECTS) $(OBJ)/tests/route.o
 TESTED := $(call objects_of,$(DECLARATIONS)) $(BUILD)/tests/harness.a
 
 $(BUILD)/tests/test_%: $(OBJ)/tests/test_%.c.o $(call objects_of,$(TEST_SUPPORT)) $(TESTED)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(RPATH) -rdynamic -pthread -o $@ $^ $(LIBS_cmocka) $(DRIVER_LIBS) -ldl
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(RPATH) -rdynamic -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS_cmocka) $(DRIVER_LIBS) -ldl
 
 $(BUILD)/tests/test_py_%: tests/python/test_%.py always
 	@mkdir -p $(@D) && echo 'exec scripts/run-pytest.sh "$(VENV)" "$(BUILD)" $< "$$@"' | sed '1i $(HASH)!/bin/sh' >$@ && chmod +x $@
+
+# This one stands in for CUDA's runtime and for NVML, so it needs the toolkit's headers and no GPU.
+ifdef HAVE_cuda
+$(eval $(call object,tests/test_gpu_faults.c,$(OBJ)/tests/test_gpu_faults.c.o,cmocka cuda,$(HARNESS_INCLUDES) -Itests))
+$(BUILD)/tests/test_gpu_faults: $(call objects_of,$(addprefix harness/backends/cuda/device/,device.c nvml.c))
+$(BUILD)/tests/test_gpu_faults: private DRIVER_LIBS += -Wl,--wrap=dlopen,--wrap=dlsym
+else
+$(BUILD)/tests/test_gpu_faults: always
+	@mkdir -p $(@D) && { echo '$(HASH)!/bin/sh'; sed -n 's/^TEST(\(\w*\)).*/echo "[  SKIPPED ] \1"/p' tests/$(@F).c; } >$@ && chmod +x $@
+endif
 
 # Algorithms that exist to be broken. Tests reach them through SPEEDLAB_ALGORITHMS.
 BUILT :=
