@@ -95,6 +95,26 @@ TEST(a_run_on_ranks_survives_a_signal_at_any_moment) {
     kill_at_random((kills(1) + 4) / 5, 4);
 }
 
+// Each run leaves a child in a session of its own for a moment, which a signal to a group would miss.
+TEST(a_run_of_programs_survives_a_signal_at_any_moment) {
+    write_text("a.json", "{\"build\": \"echo {size} >{build}/size\", \"prepare\": \"true\", "
+                         "\"command\": \"setsid cat {build}/size & wait\", \"metrics\": {\"n\": \"(.)\"}, "
+                         "\"sizes\": \"1:4\", \"rounds\": 3, \"iterations\": 6, \"warmup\": 0}");
+    kill_at_random(kills(4), 4);
+}
+
+TEST(no_hung_program_outlives_the_driver) {
+    write_text("a.json", "{\"command\": \"setsid sleep 99 & touch hung; wait\"}");
+    for (int outright = 0; outright < 2; outright++) {
+        pid_t driver = start_program(WORDS(speedlab_path(), RUN));
+        for (double deadline = sl_now() + 120; unlink("hung") != 0; usleep(2000))
+            assert_true(sl_now() < deadline);
+        kill(driver, outright ? SIGKILL : SIGTERM);
+        finish_program(driver);
+        expect_no_survivors();
+    }
+}
+
 static void expect_hung_worker_to_go(const char *backend, int number) {
     write_spec(backend, "\"iterations\": 3, \"params\": {\"fault\": [\"none\", \"hang\"]}");
     pid_t driver = start_program(WORDS(speedlab_path(), RUN));
@@ -273,6 +293,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_run_survives_a_signal_at_any_moment),
         IN_SCRATCH(a_run_on_ranks_survives_a_signal_at_any_moment),
+        IN_SCRATCH(a_run_of_programs_survives_a_signal_at_any_moment),
+        IN_SCRATCH(no_hung_program_outlives_the_driver),
         IN_SCRATCH(no_hung_worker_outlives_the_driver),
         IN_SCRATCH(no_hung_rank_outlives_the_driver),
         IN_SCRATCH(a_run_survives_a_full_disk_at_any_moment),

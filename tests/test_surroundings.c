@@ -76,6 +76,23 @@ TEST(a_long_gap_does_not_count_towards_a_time_out) {
     assert_float_equal(sl_seconds_awake() - before, 2 * SL_WAKE_SECONDS, 1e-6);
 }
 
+// Each stops the driver and then itself for longer than its time-out, and has some work left afterwards.
+TEST(a_job_that_is_suspended_does_not_time_out) {
+    write_text("suspend.sh", "test -e done && exit; touch done; both=\"$(cat driver) $1\"\n"
+                             "kill -STOP $both; sleep 4.2; kill -CONT $both; sleep 0.2\n");
+    write_adder("kernel/k.c", "", "if (system(\"sh suspend.sh $PPID\")) abort()");
+    write_text("kernel/s.json",
+               "{\"algorithm\": \"matadd\", \"sources\": \"k.c\", \"backends\": \"k\", \"sizes\": 4}");
+    write_text("program/s.json", "{\"command\": \"sh suspend.sh $$; true\"}");
+    in_shell("for kind in kernel program; do (cd $kind; cp ../suspend.sh .; echo $BASHPID >driver; "
+             "exec \"$0\" run s.json -o out --no-report --set timeout=4 --set rounds=1 --set iterations=1) & "
+             "done; wait");
+    SL_FOR_STRING (kind, SL_STRINGS("kernel", "program")) {
+        assert_true(sl_exists(sl_join(test_pool(), kind, "/", "done")));
+        ROW(read_csv(sl_join(test_pool(), kind, "/", "out/results.csv")), "status", "ok");
+    }
+}
+
 TEST(the_record_is_whole_with_closed_streams_or_a_lost_reader) {
     write_adder("k.c", "#include <stdio.h>", "if (call->first) puts(\"noise\")");
     write_text("s.json", "{\"algorithm\": \"matadd\", \"sources\": \"k.c\", \"backends\": \"k\", \"sizes\": "
@@ -107,6 +124,20 @@ TEST(a_module_that_cannot_be_loaded_gets_the_remedy_for_its_cause) {
     expect_contains(failure_to_load("./text.so"), "it is damaged");
     expect_contains(failure_to_load("./unlinked.so"), "the library that has that symbol");
     expect_contains(failure_to_load("./lacking.so"), "install that library");
+}
+
+TEST(a_cache_on_a_noexec_mount_is_told_to_move) {
+#define WITH_MOUNT                                                                                           \
+    "mkdir -p cache; unshare -rm sh -c 'mount -t tmpfs -o noexec none cache && exec \"$@\"' sh "
+    if (in_shell(WITH_MOUNT "true").status != 0)
+        skip();
+    write_adder("k.c", "", "");
+    write_text("s.json",
+               "{\"algorithm\": \"matadd\", \"sources\": \"k.c\", \"backends\": \"k\", \"sizes\": 4}");
+    expect_contains(in_shell("XDG_CACHE_HOME=$PWD/cache; export XDG_CACHE_HOME; " WITH_MOUNT
+                             "\"$0\" run s.json --no-report 2>&1")
+                        .out,
+                    "noexec mount; move it");
 }
 
 TEST(mpi_h_is_found_through_the_users_own_headers) {
@@ -149,8 +180,10 @@ int main(void) {
         IN_SCRATCH(a_result_beyond_f32_advises_f64),
         IN_SCRATCH(a_run_whose_folder_is_replaced_writes_nothing_there),
         IN_SCRATCH(a_long_gap_does_not_count_towards_a_time_out),
+        IN_SCRATCH(a_job_that_is_suspended_does_not_time_out),
         IN_SCRATCH(the_record_is_whole_with_closed_streams_or_a_lost_reader),
         IN_SCRATCH(a_module_that_cannot_be_loaded_gets_the_remedy_for_its_cause),
+        IN_SCRATCH(a_cache_on_a_noexec_mount_is_told_to_move),
         IN_SCRATCH(mpi_h_is_found_through_the_users_own_headers),
         IN_SCRATCH(every_file_that_backends_leaves_out_is_named),
         IN_SCRATCH(sources_of_another_kind_are_shown_their_way_in),
