@@ -38,6 +38,7 @@ DRIVER_SOURCES := $(call sources_in,expression keys spec published description r
 CLI_SOURCES := $(call sources_in,cli)
 DRIVER_OBJECTS := $(call objects_of,$(DRIVER_SOURCES) $(SHARED_SOURCES))
 $(foreach s,$(DRIVER_SOURCES) $(CLI_SOURCES) harness/worker/main.c harness/launcher/main.c harness/binder/main.c,$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson hwloc zlib pcre2 muparser,$(HARNESS_INCLUDES))))
+$(call objects_of,$(DRIVER_SOURCES) $(CLI_SOURCES)): private C_FLAGS += $(DRIVER_CFLAGS)
 
 # All of the driver's work is a library. Back ends declare themselves, so their objects are linked by name.
 DRIVER_LIBRARY := $(OBJ)/libspeedlab-driver.a

@@ -7,7 +7,9 @@ run_one='
     start=$(date +%s)
     if "$1" >"$1.log" 2>&1; then result=ok; else result=FAILED; fi
     echo "$result" >"$1.result"
-    printf "%-32s %s (%d s)\n" "${1##*/}" "$result" $(($(date +%s) - start))'
+    times >"$1.times"
+    cpu=$(awk -F "[ms ]+" "{ sum += 60 * (\$1 + \$3) + \$2 + \$4 } END { print sum }" "$1.times")
+    printf "%-32s %s (%d s, CPU %d s)\n" "${1##*/}" "$result" $(($(date +%s) - start)) "${cpu%.*}"'
 # A GPU's counters also see the work of other programs, so the tests that read them run last, and alone.
 printf '%s\n' "$@" | grep -v /test_gpu_profile | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c "$run_one" sh {}
 printf '%s\n' "$@" | grep /test_gpu_profile | xargs -I{} sh -c "$run_one" sh {}
