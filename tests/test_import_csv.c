@@ -138,6 +138,13 @@ TEST(a_report_of_a_file_has_scaling_and_says_where_it_comes_from) {
     expect_lacks(PROGRAM("find", ".").out, "/ran\n");
 }
 
+TEST(a_metric_of_cases_without_a_time_makes_no_empty_table) {
+    write_text("t.csv", "size,time_s,mflops\n1,0,5\n");
+    expect_status(SPEEDLAB("report", "t.csv", "-o", "run"), 0);
+    assert_true(sl_exists("run/tables/total.md"));
+    assert_false(sl_exists("run/tables/metrics.md"));
+}
+
 TEST(a_tuning_space_is_reported_by_its_best) {
     char *text = sl_copy("x,y,z,time_ms\n");
     for (int i = 0; i < 216; i++)
@@ -191,6 +198,7 @@ int main(void) {
         IN_SCRATCH(options_settle_the_columns),
         IN_SCRATCH(several_files_make_one_run),
         IN_SCRATCH(a_report_of_a_file_has_scaling_and_says_where_it_comes_from),
+        IN_SCRATCH(a_metric_of_cases_without_a_time_makes_no_empty_table),
         IN_SCRATCH(a_tuning_space_is_reported_by_its_best),
         IN_SCRATCH(compare_judges_files_by_their_samples),
         IN_SCRATCH(our_own_files_come_back_as_they_were),

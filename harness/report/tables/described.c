@@ -264,7 +264,7 @@ sl_table *sl_add_our_table(sl_query *query, size_t outer, sl_tables *tables) {
     sl_error error;
     if (!find_fields(&self, &error) || !choose_rows(&self, &error))
         abort(); // a description of ours is at fault
-    fill(&self, outer, tables);
+    fill(&self, outer, query->rows.count ? tables : &(sl_tables){0});
     sl_table_drop_blank_columns(self.table);
     return self.table;
 }

@@ -85,6 +85,7 @@ void sl_mark_best(sl_cell *cells, size_t count); // the fastest of several times
 // described.c. Adds the table that a query asks for, or gives NULL.
 sl_table *sl_add_described_table(sl_query *query, sl_tables *tables, sl_error *error);
 // The same for one of ours, which cannot fail and has no legend yet. Its first `outer` keys form groups.
+// Without rows, it is made but not added.
 sl_table *sl_add_our_table(sl_query *query, size_t outer, sl_tables *tables);
 
 // explain.c
