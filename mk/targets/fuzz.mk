@@ -13,9 +13,10 @@ FUZZ_FLAGS := -std=c17 -D_GNU_SOURCE -pthread -O1 -g -fsanitize=address,undefine
 # The ordinary objects are never linked, but naming them brings the targets under `make lint`.
 $(foreach s,$(FUZZ_TARGETS),$(eval $(call object,$(s),$(OBJ)/$(s).o,cjson,$(HARNESS_INCLUDES) -Itests)))
 
-$(FUZZ)/obj/%.o: %.c $(wildcard harness/*/*.h harness/*/*/*.h tests/fuzz/*.h) $(BUILD)/config.h
+$(FUZZ)/obj/%.o: %.c $(BUILD)/config.h
 	@mkdir -p $(@D)
-	$(Q)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -c $< -o $@
+	$(Q)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+-include $(shell find $(FUZZ)/obj -name '*.d' 2>/dev/null)
 
 fuzz_objects = $(patsubst %.c,$(FUZZ)/obj/%.o,$(SHARED_SOURCES) $(1))
 $(patsubst %,$(FUZZ)/%/fuzzer,spec record import description output): $(call fuzz_objects,$(DRIVER_SOURCES))
@@ -24,7 +25,7 @@ $(FUZZ)/events/fuzzer: $(call fuzz_objects)
 FILE_READERS := $(call sources_in,problem modules job) $(filter-out $(OPTIONAL_SOURCES),$(call sources_in,formats))
 $(FUZZ)/npy/fuzzer: $(call fuzz_objects,$(FILE_READERS))
 $(FUZZ)/tiff/fuzzer: $(call fuzz_objects,$(FILE_READERS) harness/formats/magick.c harness/formats/magick/tiff.c)
-$(FUZZ)/tiff/fuzzer: DRIVER_LIBS += $(LIBS_graphicsmagick) -Wl,--wrap=sl_library_symbol
+$(FUZZ)/tiff/fuzzer: DRIVER_LIBS += $(LIBS_graphicsmagick) -Wl,--wrap=sl_library_symbol,--wrap=sl_usable_memory
 
 $(FUZZ)/%/fuzzer: $(FUZZ)/obj/tests/fuzz/fuzz_%.o
 	@mkdir -p $(@D)/corpus

@@ -13,6 +13,12 @@ const void *linked_codec(void) {
     return &sl_magick_codec;
 }
 
+// The reader may use what is free, which is more than libFuzzer allows and takes long to fill.
+double little_memory(void) __asm__("__wrap_sl_usable_memory");
+double little_memory(void) {
+    return 16e6;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     if (length < 2 || (memcmp(bytes, "II", 2) != 0 && memcmp(bytes, "MM", 2) != 0))
         return 0;

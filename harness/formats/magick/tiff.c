@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/text.h"
+#include "system/host.h"
 
 #include <stdlib.h>
 
@@ -127,6 +129,12 @@ static bool inspect(sl_problem *problem, const char *path, TIFF *tiff, sl_tiff_s
         return sl_refuse(problem,
                          "%s has %d bands, of which only %d and an alpha could be read; save those apart",
                          path, bands, colours);
+    // The picture's size has been checked, but a tile may be larger than the picture.
+    double tile_bytes = TIFFIsTiled(tiff) ? (double)TIFFTileSize64(tiff) : 0;
+    if (tile_bytes > sl_usable_memory(NULL) / 2)
+        return sl_refuse(problem,
+                         "%s claims tiles of %s, too large for this memory; save it with smaller tiles", path,
+                         sl_show_bytes(tile_bytes).text);
     uint16_t count = 0, *extra = NULL;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &extra);
     samples->premultiplied = count && extra[0] == EXTRASAMPLE_ASSOCALPHA;
