@@ -69,8 +69,8 @@ static void add_tic(sl_chart *chart, sl_strings *tics, const char *text, double 
 // Each of these three gives the places of at most about `room` tics.
 static sl_numbers decade_tics(sl_pool *pool, sl_span range, double room) {
     static const double steps[] = {1, 2, 5};
-    double decades = log10(range.most / range.least);
-    int stride = (int)ceil(decades / room);
+    double decades = log10(range.most) - log10(range.least);
+    int stride = (int)fmax(1, ceil(decades / room));
     sl_numbers tics = {0};
     for (int power = (int)floor(log10(range.least)); power <= (int)ceil(log10(range.most)); power++)
         for (int i = 0; power % stride == 0 && i < (3 * decades <= room || decades < 1.5 ? 3 : 1); i++) {
@@ -82,7 +82,7 @@ static sl_numbers decade_tics(sl_pool *pool, sl_span range, double room) {
 }
 
 static sl_numbers doubling_tics(sl_pool *pool, sl_span range, double room) {
-    int stride = (int)ceil(log2(range.most / range.least) / room);
+    int stride = (int)fmax(1, ceil((log2(range.most) - log2(range.least)) / room));
     sl_numbers tics = {0};
     for (int power = (int)ceil(log2(range.least)); power <= (int)floor(log2(range.most)); power++)
         if (power % stride == 0)
@@ -109,7 +109,7 @@ static sl_strings round_tics(sl_chart *chart, char name, const sl_side *side, sl
     double factor = side->multiple.factor > 0 ? side->multiple.factor : 1;
     range = (sl_span){range.least * factor, range.most * factor};
     sl_numbers places = {0};
-    if (side->scale != SL_FROM_ZERO)
+    if (side->scale != SL_FROM_ZERO && range.least > 0 && isfinite(range.most))
         places = (side->scale == SL_DOUBLING ? doubling_tics : decade_tics)(chart->pool, range, room);
     if (places.count < 2)
         places = even_tics(chart->pool, range, fmin(room, 6));
@@ -201,10 +201,15 @@ static void name_places(sl_chart *chart, sl_tics places) {
     sl_set_texts(chart, "x_place_name", texts);
 }
 
+static bool ends_are_positive(const sl_side *side) {
+    return !(side->has_end[0] && side->ends[0] <= 0) && !(side->has_end[1] && side->ends[1] <= 0);
+}
+
 bool sl_fit_side(sl_chart *chart, char name, sl_side side) {
     sl_span data = sl_span_of(chart, name, 0);
     if (side.scale == SL_AS_SUITS)
-        side.scale = span_in(chart, name, 0, true).least * WIDE_SPAN < data.most && data.least >= 0
+        side.scale = span_in(chart, name, 0, true).least * WIDE_SPAN < data.most && data.least >= 0 &&
+                             ends_are_positive(&side)
                          ? SL_LOGARITHMIC
                          : SL_FROM_ZERO;
     sl_span kept = {side.has_end[0] ? side.ends[0] : -INFINITY, side.has_end[1] ? side.ends[1] : INFINITY};
@@ -243,8 +248,7 @@ static bool are_evenly_spaced(sl_tics places) {
 }
 
 static bool can_be_logarithmic(const sl_side *side, sl_span span) {
-    return span.least > 0 && !side->all_named && !sl_same(side->unit, "%") &&
-           !(side->has_end[0] && side->ends[0] <= 0);
+    return span.least > 0 && !side->all_named && !sl_same(side->unit, "%") && ends_are_positive(side);
 }
 
 static void settle(sl_side *side, bool logarithmic) {
