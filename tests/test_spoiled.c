@@ -121,9 +121,12 @@ static int misses_with(const char *algorithm, const char *setting) {
 static int misses_with_other_values(const char *algorithm, const sl_param *param) {
     int misses = 0;
     char *rest = keep_text(sl_copy(param->kind == SL_FLAG ? "false,true" : param->choices));
-    for (const char *value; (value = strsep(&rest, ","));)
+    for (const char *value; (value = strsep(&rest, ","));) {
+        // These two refuse the usual system, which is dense.
+        const char *needed = sl_in_list(value, "ilu0,amg") ? ",system=poisson2d" : "";
         if (!sl_same(value, param->preset))
-            misses += misses_with(algorithm, keep_text(sl_format("%s=%s", param->name, value)));
+            misses += misses_with(algorithm, keep_text(sl_format("%s=%s%s", param->name, value, needed)));
+    }
     return misses;
 }
 

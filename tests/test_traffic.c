@@ -15,7 +15,7 @@ static double passes(const char *algorithm, const char *variant, const char *siz
 TEST(heat_counts_a_pass_for_each_step_unless_steps_share_one) {
     assert_true(passes("heat", "serial/naive", "200", "steps=96") == 96);
     assert_true(passes("heat", "openmp/naive", "200", "steps=96") == 96);
-    assert_true(passes("heat", "openmp/tuned", "200", "steps=96") == 96.0 / 24 + 2);
+    assert_true(passes("heat", "openmp/tuned", "200", "steps=96") == 96.0 / 16 + 2);
     assert_true(passes("heat", "openmp/tuned", "200", "steps=7") == 7);
     // Each of its 100 steps takes an iteration at least, which moves 26 doubles for a pixel's two floats.
     assert_true(passes("heat", "serial/naive", "20", "scheme=implicit") > 100 * 26);

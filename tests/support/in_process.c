@@ -29,8 +29,9 @@ bool load_job(sl_pool *pool, sl_case c, sl_job *job, sl_error *error) {
 static void set_params(sl_pool *pool, sl_case *c, const sl_param *params, const char *setting) {
     for (const sl_param *param = params; param && param->name; param++) {
         sl_word start = sl_word_of("%s=", param->name);
-        const char *text =
-            setting && sl_starts_with(setting, start.text) ? setting + strlen(start.text) : param->preset;
+        const char *text = param->preset;
+        SL_FOR_STRING (each, sl_split_list(pool, setting))
+            text = sl_starts_with(each, start.text) ? each + strlen(start.text) : text;
         sl_value value = sl_text_value(text);
         if (text && param->kind != SL_CHOICE)
             value = sl_value_of_json(sl_pool_json(pool, cJSON_Parse(text)));

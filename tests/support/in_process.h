@@ -9,8 +9,8 @@
 sl_case parse_case(sl_pool *pool, const char *members);
 bool load_job(sl_pool *pool, sl_case c, sl_job *job, sl_error *error); // without a problem
 
-// Loads a variant and declares its problem. `setting` is NULL or one parameter, as in "precision=f64"; the
-// rest keep their defaults. False if the variant is not built or does not support the case. The job lasts
+// Loads a variant and declares its problem. `setting` is NULL or parameters, as in "precision=f64,steps=2";
+// the rest keep their defaults. False if the variant is not built or does not support the case. The job lasts
 // until the next is declared.
 bool declare_job(sl_job *job, const char *algorithm, const char *variant, const char *size,
                  const char *setting);
