@@ -97,6 +97,7 @@ static int paint_square(const void *has_dot, int x, int y) {
 }
 
 TEST(the_maps_differ_by_the_distance_of_what_only_one_image_has) {
+    need_image_reader();
     draw_pgm("d.pgm", 101, 101, paint_square, NULL);
     for (int has_dot = 0; has_dot < 2; has_dot++) {
         draw_pgm("s.pgm", 101, 101, paint_square, has_dot ? "" : NULL);

@@ -85,9 +85,8 @@ static void write_relocatable_sources(void) {
                "    SL_LAUNCH(call, parent, 1, 1, 0, (float *)call->data[0], (float *)call->data[1],\n"
                "              (float *)call->data[2], call->rows * call->width);\n}\n"
                "SL_VARIANT(.summary = \"launches from the GPU\", .run = run);\n");
-    write_text(
-        "rdc.json",
-        "{\"algorithm\": \"matadd\", \"sources\": \"*.cu\", \"backends\": \"cuda/mine\", \"sizes\": 33}");
+    write_text("rdc.json", "{\"algorithm\": \"matadd\", \"sources\": \"*.cu\", \"backends\": \"cuda/mine\", "
+                           "\"sizes\": 33, \"params\": {\"precision\": \"f32\"}}");
 }
 
 TEST(relocatable_device_code_is_linked_across_files) {

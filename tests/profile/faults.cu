@@ -63,11 +63,12 @@ __global__ void iterate_evenly(const float *in, float *out) {
     out[place()] = value;
 }
 
+// The compiler must not know the indices, or it would keep the array in registers.
 __global__ void index_own_array(const float *in, float *out) {
-    float own[64], value = in[place()];
-    for (int i = 0; i < 64; i++)
-        own[i] = value + (float)i;
-    out[place()] = own[mixed(blockIdx.x) % 64];
+    float own[16] = {}, value = in[place()];
+    for (unsigned i = 0; i < 16; i++)
+        own[mixed(blockIdx.x + i) % 16] += value;
+    out[place()] = own[mixed(blockIdx.x) % 16];
 }
 
 __global__ void copy_in_few_blocks(const float *in, float *out) {
