@@ -46,7 +46,9 @@ TEST(a_faulty_file_costs_its_own_rows) {
     write_text("pragma.cl", "#pragma speedlab variant\n#pragma speedlab lunch(k)\n");
     write_text("name.cl", "#pragma speedlab variant\nkernel void k(global float *y, int n) {}\n");
     write_text("narrow.cl", "#pragma speedlab variant\nkernel void k(global float *y, char count) {}\n");
-    write_text("two.cl", "#pragma speedlab variant\nkernel void j() {}\nkernel void k() {}\n");
+    // NVIDIA's compiler fails on a kernel that has no arguments.
+    write_text("two.cl", "#pragma speedlab variant\nkernel void j(global float *y) { *y = 0; }\n"
+                         "kernel void k(global float *y) { *y = 1; }\n");
     expect_status(RUN("spec.json"), 1);
     expect_contains(reason_of("syntax", "failed"), "syntax.cl:3:");
     expect_contains(reason_of("pragma", "failed"), "pragma.cl:2:");
@@ -55,9 +57,18 @@ TEST(a_faulty_file_costs_its_own_rows) {
     expect_contains(reason_of("two", "failed"), "launch(KERNEL)");
 }
 
+// The form of the log is that of NVIDIA's compiler.
+TEST(a_log_that_ignores_line_marks_gets_the_users_lines) {
+    const char *text = "ours\n#line 1 \"a.cl\"\n\n#line 1 \"b.h\"\nin b\n#line 3 \"a.cl\"\n\nin a\n";
+    assert_string_equal(sl_follow_line_marks(test_pool(),
+                                             "<kernel>:8:19: error\n<kernel>:5:1: note\n<kernel>:1:2: note",
+                                             text),
+                        "a.cl:4:19: error\nb.h:1:1: note\n<kernel>:1:2: note");
+}
+
 TEST(host_code_takes_several_kernels_from_a_file_that_is_no_variant) {
     write_spec("\"sources\": \".\", \"backends\": \"host\", \"defines\": {\"PARTS\": 2}");
-    write_text("host.cl", "kernel void idle() {}\n"
+    write_text("host.cl", "kernel void clear(global float *y) { *y = 0; }\n"
                           "kernel void part(float a, global const float *x, global float *y) {\n"
                           "    SL_GRID_STRIDE(i, 301) y[i] += a / PARTS * x[i];\n}\n");
     outcome result = RUN("spec.json", "--set", "sources=host.cl");
@@ -80,6 +91,7 @@ int main(void) {
         IN_SCRATCH(the_example_is_right_in_an_awkward_shape),
         IN_SCRATCH(headers_macros_and_defines_reach_kernels_and_pragmas),
         IN_SCRATCH(a_faulty_file_costs_its_own_rows),
+        IN_SCRATCH(a_log_that_ignores_line_marks_gets_the_users_lines),
         IN_SCRATCH(host_code_takes_several_kernels_from_a_file_that_is_no_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,8 @@ char *sl_read_if_present(const char *path);
 // includes.c. A source's text with each `#include "FILE"` that is found from its folder put in place, and
 // with #line marks; or NULL. Adds all that it reads to `files`.
 const char *sl_read_with_includes(sl_pool *pool, const char *path, sl_strings *files, sl_error *error);
+// For a compiler that ignores those marks: its log of `text`, with each "<kernel>:LINE:" made "FILE:LINE:".
+const char *sl_follow_line_marks(sl_pool *pool, const char *log, const char *text);
 // Writes beside the target and renames, so a reader or a crash never sees half a file.
 bool sl_write_file(const char *path, const void *bytes, size_t length, sl_error *error);
 bool sl_write_all(int descriptor, const void *bytes, size_t length);

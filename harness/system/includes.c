@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "system/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_SOURCE = 16 << 20 };
@@ -65,4 +66,31 @@ const char *sl_read_with_includes(sl_pool *pool, const char *path, sl_strings *f
     const char *text = sl_close_text(pool, &stream);
     sl_strings_merge(pool, files, read);
     return whole ? text : NULL;
+}
+
+// "FILE:LINE" for a line of the text, or NULL before its first mark.
+static const char *place_of(sl_pool *pool, sl_strings lines, size_t number) {
+    const char *place = NULL;
+    for (size_t i = 0; i + 1 < number && i < lines.count; i++) {
+        const char *line = lines.at[i], *file = strchr(line, '"');
+        if (sl_starts_with(line, "#line ") && file)
+            place = sl_pool_format(pool, "%.*s:%zu", (int)strcspn(file + 1, "\""), file + 1,
+                                   strtoul(line + strlen("#line "), NULL, 10) + number - i - 2);
+    }
+    return place;
+}
+
+const char *sl_follow_line_marks(sl_pool *pool, const char *log, const char *text) {
+    static const char UNNAMED[] = "<kernel>:";
+    sl_strings lines = {0};
+    for (char *rest = sl_pool_copy(pool, text); rest;)
+        sl_strings_add(pool, &lines, strsep(&rest, "\n"));
+    const char *followed = "";
+    for (const char *at; (at = strstr(log, UNNAMED));) {
+        char *end;
+        const char *place = place_of(pool, lines, strtoul(at + strlen(UNNAMED), &end, 10));
+        sl_extend(pool, &followed, "", "%.*s%s", (int)((place ? at : end) - log), log, sl_or(place, ""));
+        log = end;
+    }
+    return sl_pool_format(pool, "%s%s", followed, log);
 }

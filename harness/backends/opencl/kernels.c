@@ -51,13 +51,14 @@ const char *sl_opencl_file(const sl_call *call, const char *beside, const char *
     return source;
 }
 
-static void explain_build(const sl_call *call, cl_program program) {
+static void explain_build(const sl_call *call, cl_program program, const char *text) {
     cl_device_id device = sl_opencl_current()->id;
     size_t length = 0;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
     SL_AUTO char *log = sl_allocate(length + 1, 1);
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, length, log, NULL);
-    sl_fail(call, "the kernel does not compile: %s", log);
+    SL_LOCAL_POOL(pool);
+    sl_fail(call, "the kernel does not compile: %s", sl_follow_line_marks(pool, log, text));
 }
 
 static bool list_kernels(const sl_call *call, cl_program program, built_program *built) {
@@ -77,17 +78,17 @@ static bool list_kernels(const sl_call *call, cl_program program, built_program 
 
 static bool build(const sl_call *call, built_program *built, const char *options) {
     const sl_opencl_device *device = sl_opencl_current();
-    const char *parts[] = {built->real == SL_FLOAT64
-                               ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef double sl_real;\n"
-                               : "typedef float sl_real;\n",
-                           PRELUDE, built->source};
+    const char *real = built->real == SL_FLOAT64
+                           ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef double sl_real;\n"
+                           : "typedef float sl_real;\n";
+    SL_AUTO char *text = sl_format("%s%s%s", real, PRELUDE, built->source);
     cl_int status;
-    cl_program program = clCreateProgramWithSource(device->context, SL_LENGTH(parts), parts, NULL, &status);
+    cl_program program = clCreateProgramWithSource(device->context, 1, &(const char *){text}, NULL, &status);
     if (!sl_opencl_ok(call, status, "reading the kernel"))
         return false;
     bool compiles = clBuildProgram(program, 1, &device->id, options, NULL, NULL) == CL_SUCCESS;
     if (!compiles)
-        explain_build(call, program);
+        explain_build(call, program, text);
     bool listed = compiles && list_kernels(call, program, built);
     clReleaseProgram(program);
     return listed;
