@@ -16,10 +16,9 @@ while read -r algorithm size variant kernel; do
         awk '$1 == "dram__bytes_read.sum" { read = $NF } $1 == "dram__bytes.sum" { all = $NF } END { print read, all }')
     echo "$algorithm $variant $size $ours $theirs"
 done <<LIST >"$scratch/pairs"
-matadd 2000 cuda/tuned add
+matadd 4000 cuda/tuned add
 sumsq 30000000 cuda/tuned add_squares
 matvec 6000 cuda/naive multiply
-saxpy 30000000 cuda/naive update
 LIST
 
 awk '{

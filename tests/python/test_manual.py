@@ -152,7 +152,7 @@ def test_links_lead_to_files_and_headings():
         for page, (path, anchor) in each(links)
         if not path.exists() or (anchor and anchor not in anchors(path))
     }
-    assert not broken - {"docs/solver.md: performance.md#multigrid"}  # that section is still to be written
+    assert not broken
 
 
 def test_the_readme_links_to_every_page():
