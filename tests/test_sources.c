@@ -1,6 +1,8 @@
 // Users' own code: `new`, the examples, the cache, and what becomes of files that are at fault.
 #include "support/support.h"
 
+#include "config.h"
+
 #include <stdlib.h>
 
 #define RUN(spec, ...) SPEEDLAB("run", spec, "--out", "out", "--no-report", "--check", __VA_ARGS__)
@@ -91,6 +93,8 @@ static void write_relocatable_sources(void) {
 
 TEST(relocatable_device_code_is_linked_across_files) {
     need_program("nvcc");
+    if (!*SL_CUDA_COMPILER)
+        skip();
     write_relocatable_sources();
     outcome result = SPEEDLAB("list", "rdc.json");
     expect_status(result, 0);
