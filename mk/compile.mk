@@ -43,8 +43,8 @@ compile.cu = $(NVCC) -std=c++$(if $(filter cub,$(1)),17,14) $(CU_FLAGS) $(CU_WAR
              $(call cflags_for,$(filter npp rdc,$(1)))
 code_for = $(if $(filter hopper,$(1)),$(hopper_code),$(CUDA_CODE))
 
-# nvcc is slow, so its warnings are kept for `make lint`, which then need not compile again.
-after.cu = 2>$@.warnings; status=$$?; cat $@.warnings >&2; exit $$status
+# Warnings are kept for `make lint`, which then need not compile again.
+keep_warnings = 2>$@.warnings; status=$$?; cat $@.warnings >&2; exit $$status
 
 # $(call object,SOURCE,OBJECT,FEATURES,FLAGS). The first flags given for a source are also those of its lint.
 define object
@@ -56,7 +56,7 @@ COMPILED += $(1)
 endif
 $(2): $(1) $(BUILD)/config.h
 	@mkdir -p $$(@D)
-	$(Q)$$(call compile$(suffix $(1)),$(3)) $(4) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@ $$(after$(suffix $(1)))
+	$(Q)$$(call compile$(suffix $(1)),$(3)) $(4) -MMD -MP -MF $$(@:.o=.d) -c $$< -o $$@ $$(keep_warnings)
 endef
 
 # $(call device_link,OBJECT,OBJECTS WITH RELOCATABLE DEVICE CODE,FEATURES)

@@ -52,7 +52,7 @@ format: $(VENV)/ready
 HEADERS := $(filter %.h %.cuh,$(CODE))
 
 $(BUILD)/lint/%.c.ok: %.c $(HEADERS) .clang-tidy $(BUILD)/config.h
-	$(Q)$(call compile.c,$(FEATURES_OF_$<)) $(FLAGS_OF_$<) -Werror -fsyntax-only $<
+	@! grep -s . $(OBJECT_OF_$<).warnings
 	$(Q)scripts/tidy.sh $(CLANG_TIDY) $< -std=c17 -D_GNU_SOURCE $(CPPFLAGS) $(FLAGS_OF_$<) \
 	  $(filter-out -fopenacc -foffload% -fcf-protection%,$(call cflags_for,$(FEATURES_OF_$<)))
 	@mkdir -p $(@D) && touch $@
@@ -64,7 +64,7 @@ AS_PLAIN_CPP := --language=c++ -D__cplusplus -D__CUDACC__ -D__CUDA_ARCH__=900 -D
 $(BUILD)/lint/%.cu.ok: %.cu $(HEADERS) $(BUILD)/config.h
 	@mkdir -p $(@D)
 	$(Q)cppcheck -q --enable=warning --inline-suppr --error-exitcode=1 $(AS_PLAIN_CPP) -Iharness -Iharness/api $<
-	@! grep . $(OBJECT_OF_$<).warnings
+	@! grep -s . $(OBJECT_OF_$<).warnings
 	@touch $@
 
-$(foreach s,$(filter %.cu,$(LINTED)),$(eval $(BUILD)/lint/$(s).ok: $(OBJECT_OF_$(s))))
+$(foreach s,$(LINTED),$(eval $(BUILD)/lint/$(s).ok: $(OBJECT_OF_$(s))))

@@ -1,7 +1,7 @@
 # The tests: a program for each tests/test_*.c and tests/python/test_*.py. TESTS="spec stats py_run" runs some of them.
 
 # The longest start first, so that no core is left idle at the end.
-LONGEST_TESTS := variants sources register heat
+LONGEST_TESTS := variants sources preconditioners py_manual py_variants opencl_timer revisions register heat
 TESTS ?= $(LONGEST_TESTS) $(filter-out $(LONGEST_TESTS),$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)) \
            $(patsubst tests/python/test_%.py,py_%,$(wildcard tests/python/test_*.py)))
 TEST_SUPPORT := $(wildcard tests/support/*.c)

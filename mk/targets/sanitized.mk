@@ -7,7 +7,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 .PHONY: test-sanitized run-sanitized-tests
 test-sanitized:
 	@$(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' WITHOUT='$(sort cuda openacc octave $(WITHOUT))' \
-	  VECTORS= VENV=$(VENV) run-sanitized-tests
+	  DRIVER_CFLAGS=-O0 VECTORS= VENV=$(VENV) run-sanitized-tests
 
 run-sanitized-tests: test-programs
 	@scripts/run-sanitized.sh $(abspath $(BUILD))/findings scripts/run-tests.sh $(TEST_PROGRAMS)
