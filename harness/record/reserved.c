@@ -7,13 +7,24 @@
 
 enum { ALIASES, VARIANTS, PARAMS_AND_OUTCOMES };
 
-// The lists on the algorithm's line; none if it has no line.
-static sl_strings lists_of(sl_pool *pool, const char *algorithm) {
-    const char *path = sl_pool_keep(pool, sl_own_path("share/speedlab/reserved-names.txt"));
-    const char *text = sl_pool_keep(pool, sl_read_if_present(path));
+// The file is read once, since every column of every plan asks.
+static sl_strings all_lines(void) {
+    static sl_pool lasting;
+    static const char *path;
+    static sl_strings lines;
+    if (path)
+        return lines;
+    path = sl_pool_keep(&lasting, sl_own_path("share/speedlab/reserved-names.txt"));
+    const char *text = sl_pool_keep(&lasting, sl_read_if_present(path));
     if (!text)
         sl_warning("%s is missing; build or install speedlab again", path);
-    SL_FOR_STRING (line, sl_split_at(pool, text, "\n")) {
+    lines = sl_split_at(&lasting, text, "\n");
+    return lines;
+}
+
+// The lists on the algorithm's line; none if it has no line.
+static sl_strings lists_of(sl_pool *pool, const char *algorithm) {
+    SL_FOR_STRING (line, all_lines()) {
         sl_strings lists = sl_split_words(pool, line);
         if (*line != '#' && lists.count > VARIANTS && sl_in_list(algorithm, lists.at[ALIASES]))
             return lists;
