@@ -124,8 +124,8 @@ static void add_cpu_counters(const sl_view *view, sl_rows rows, sl_tables *table
     SL_LEGEND(table, "Counts are for one call or run, over all its threads and ranks.");
     SL_FOR_VALUE (row, rows)
         if (sl_profile_of(row)->counters.count) {
-            begin_line(table, row, true);
-            table->lines.at[table->lines.count - 1].begins_group = false;
+            sl_table_add_line(table, false);
+            sl_put_text(table, sl_profiled_label(row));
             put_figures(table, sl_profile_figures(view->pool, sl_profile_of(row)), CPU_COLUMNS);
         }
     finish(table, tables);
@@ -141,8 +141,8 @@ static void add_overlap(const sl_view *view, sl_rows rows, sl_tables *tables) {
         if (!sl_uses_device(row))
             continue;
         sl_overlap overlap = sl_overlap_in(sl_profile_of(row)->timeline);
-        begin_line(table, row, true);
-        table->lines.at[table->lines.count - 1].begins_group = false;
+        sl_table_add_line(table, false);
+        sl_put_text(table, sl_profiled_label(row));
         put_number(table, overlap.seconds, "s");
         for (sl_engine engine = 0; engine < SL_ENGINES; engine++)
             put_number(table, overlap.busy[engine] > 0 ? overlap.busy[engine] / overlap.seconds : NAN, "%");
