@@ -1,76 +1,9 @@
-// Users' own code: `new`, the examples, the cache, and what becomes of files that are at fault.
-#include "support/support.h"
+// How users' sources become variants, and what becomes of files that are at fault.
+#include "support/own_sources.h"
 
 #include "config.h"
 
 #include <stdlib.h>
-
-#define RUN(spec, ...) SPEEDLAB("run", spec, "--out", "out", "--no-report", "--check", __VA_ARGS__)
-#define RESULTS read_csv("out/results.csv")
-
-static const char *const LOOP = "for (int64_t i = 0; i < call->rows * call->width; i++) c[i] = a[i] + b[i]";
-
-// A variant of matadd whose `run` has `body` on line 4.
-static void write_variant(const char *path, const char *before, const char *body, const char *fields) {
-    write_text(path,
-               keep_text(sl_format(
-                   "#include \"matadd.h\"\n%s\n"
-                   "static void run(sl_call *call) { sl_real *a = call->data[A], *b = call->data[B], "
-                   "*c = call->data[C]; (void)a, (void)b, (void)c;\n%s;\n}\nSL_VARIANT(%s.run = run);\n",
-                   before, body, fields)));
-}
-
-static outcome run_spec(const char *keys) {
-    write_text("spec.json",
-               keep_text(sl_format("{\"algorithm\": \"matadd\", \"backends\": \"serial\", \"sizes\": 9,"
-                                   "\"iterations\": 1, \"warmup\": 0, %s}",
-                                   keys)));
-    return RUN("spec.json", "--set", "sizes=9", "--set", "precision=f32");
-}
-
-static void expect_row(const char *variant, const char *status, const char *reason) {
-    const cJSON *row = ROW(RESULTS, "variant", variant);
-    expect_contains(sl_text(row, "reason"), reason);
-    assert_string_equal(sl_text(row, "status"), status);
-}
-
-static const cJSON *check_example(const char *name, const char *selectors) {
-    const char *folder = in_checkout(keep_text(sl_format("examples/%s", name)));
-    expect_status(RUN(folder, "--only", selectors, "--require", selectors, "--set", "ranks=2"), 0);
-    return RESULTS;
-}
-
-TEST(the_c_example_is_right) {
-    assert_true(COUNT_ROWS(check_example("c-variant", "reordered"), "status", "ok") > 0);
-}
-
-TEST(the_fortran_example_is_right_in_both_precisions) {
-    need_program("gfortran");
-    const cJSON *rows = check_example("fortran", "fortran");
-    assert_true(COUNT_ROWS(rows, "status", "ok", "precision", "f32") > 0);
-    assert_true(COUNT_ROWS(rows, "status", "ok", "precision", "f64") > 0);
-}
-
-TEST(the_whole_algorithm_is_right_on_threads_and_ranks) {
-    need_backend("mpi");
-    const cJSON *rows = check_example("polynomial", "serial,openmp,mpi");
-    assert_true(COUNT_ROWS(rows, "backend", "mpi", "algorithm", "polynomial", "status", "ok") > 0);
-}
-
-TEST(the_cuda_example_compiles_without_a_gpu) {
-    need_program("nvcc");
-    outcome result = SPEEDLAB("list", in_checkout("examples/cuda-tile/cuda-tile.json"));
-    expect_status(result, 0);
-    expect_contains(result.out, "from: cuda_swept.cu");
-}
-
-TEST(the_cuda_examples_are_right_with_every_tile) {
-    need_backend("cuda");
-    const cJSON *rows = check_example("cuda-tile", "swept");
-    for (const char *const *tile = WORDS("8", "16", "32"); *tile; tile++)
-        assert_true(COUNT_ROWS(rows, "TILE", *tile, "status", "ok") > 0);
-    assert_true(COUNT_ROWS(check_example("polynomial", "cuda"), "status", "ok") > 0);
-}
 
 // A variant that is linked with a kernel of another file, which its own kernel launches.
 static void write_relocatable_sources(void) {
@@ -101,21 +34,6 @@ TEST(relocatable_device_code_is_linked_across_files) {
     expect_contains(result.out, "launches from the GPU");
     if (probe_of("cuda")->available)
         expect_status(RUN("rdc.json", "--require", "cuda/mine"), 0);
-}
-
-TEST(a_new_experiment_runs_and_is_never_overwritten) {
-    expect_status(SPEEDLAB("new", "my [first] try/"), 0);
-    expect_status(RUN("my [first] try/my [first] try.json", "--require", "serial,openmp"), 0);
-    write_text("my [first] try/problem.c", "precious");
-    expect_status(SPEEDLAB("new", "my [first] try"), 2);
-    assert_string_equal(read_text("my [first] try/problem.c"), "precious");
-}
-
-TEST(a_new_variant_runs_beside_ours) {
-    expect_status(SPEEDLAB("new", "x", "--algorithm", "MatAdd", "--backend", "OpenMP"), 0);
-    expect_status(RUN("x/x.json", "--require", "openmp/mine,serial/naive", "--set", "precision=f32"), 0);
-    expect_status(SPEEDLAB("new", "y", "--algorithm", "matad"), 2);
-    assert_false(sl_exists("y"));
 }
 
 TEST(a_compile_error_shows_the_file_and_line_and_exits_2) {
@@ -303,14 +221,6 @@ TEST(a_files_role_comes_from_its_symbols) {
     expect_contains(compiled.err, "name an nm in NM");
 }
 
-TEST(a_product_that_lost_its_files_is_made_again) {
-    setenv("XDG_CACHE_HOME", "cache", 1);
-    write_variant("mine.c", "", LOOP, "");
-    expect_status(run_spec("\"sources\": \"mine.c\""), 0);
-    expect_status(PROGRAM("sh", "-c", "rm cache/speedlab/made-*/*.o cache/speedlab/made-*/*.so"), 0);
-    expect_status(run_spec("\"sources\": \"mine.c\""), 0);
-}
-
 TEST(a_module_for_another_interface_is_refused_by_name) {
     write_variant("old.c", "#undef SL_INTERFACE\n#define SL_INTERFACE 999", LOOP, "");
     expect_status(PROGRAM("cc", "-shared", "-fPIC", "-I", in_checkout("harness/api"), "-I",
@@ -335,27 +245,6 @@ TEST(defines_multiply_only_the_files_that_use_them) {
     assert_non_null(ROW(RESULTS, "STEP", "4", "status", "wrong"));
 }
 
-TEST(the_cache_follows_headers_flags_and_libraries) {
-    // The warning shows each time that the file is really compiled.
-    write_text("inc/error.h", "#warning compiling\n#define ERROR 0\n");
-    write_text("lib.c", "int offset(void) { return 0; }\n");
-    expect_status(PROGRAM("cc", "-fPIC", "-c", "lib.c"), 0);
-    write_variant("mine.c", "#include <error.h>\nint offset(void);",
-                  keep_text(sl_format("%s + ERROR + FLAG + offset()", LOOP)), "");
-    const char *keys = "\"sources\": \"mine.c\", \"cflags\": \"-Iinc -DFLAG=0\", \"libs\": \"lib.o\"";
-    expect_contains(run_spec(keys).err, "#warning compiling");
-    expect_lacks(run_spec(keys).err, "#warning compiling");
-    expect_row("mine", "ok", "");
-    expect_status(RUN("spec.json", "--set", "cflags=-Iinc -DFLAG=1", "--set", "precision=f32"), 1);
-    write_text("inc/error.h", "#define ERROR 1\n");
-    expect_status(run_spec(keys), 1);
-    write_text("lib.c", "int offset(void) { return -1; }\n");
-    write_text("inc/error.h", "#define ERROR 0\n");
-    expect_status(run_spec(keys), 0);
-    expect_status(PROGRAM("cc", "-fPIC", "-c", "lib.c"), 0);
-    expect_status(run_spec(keys), 1);
-}
-
 TEST(a_shared_library_beside_the_spec_is_found_at_run_time) {
     write_text("vendor/lib.c", "int offset(void) { return 0; }\n");
     expect_status(PROGRAM("cc", "-shared", "-fPIC", "vendor/lib.c", "-o", "vendor/liboffset.so"), 0);
@@ -366,39 +255,9 @@ TEST(a_shared_library_beside_the_spec_is_found_at_run_time) {
     expect_contains(result.err, "openmp/other, which \"backends\" leaves out");
 }
 
-TEST(resuming_notices_a_changed_header) {
-    write_text("error.h", "#define ERROR 0\n");
-    write_variant("mine.c", "#include \"error.h\"", keep_text(sl_format("%s + ERROR", LOOP)), "");
-    expect_status(run_spec("\"sources\": \"mine.c\""), 0);
-    expect_status(RUN("spec.json", "--resume", "--set", "precision=f32"), 0);
-    write_text("error.h", "#define ERROR (1 - 1)\n");
-    outcome result = RUN("spec.json", "--resume", "--set", "precision=f32");
-    expect_status(result, 2);
-    expect_contains(result.err, "cannot resume");
-}
-
-TEST(runs_at_the_same_time_share_an_empty_cache) {
-    setenv("XDG_CACHE_HOME", "cache", 1);
-    write_variant("mine.c", "", LOOP, "");
-    pid_t runs[3];
-    for (size_t i = 0; i < SL_LENGTH(runs); i++)
-        runs[i] = start_program(WORDS(speedlab_path(), "run", "matadd", "--set", "sources=mine.c", "--only",
-                                      "mine", "--check", "--set", "precision=f32", "--no-report", "--out",
-                                      sl_word_of("out%zu", i).text));
-    for (size_t i = 0; i < SL_LENGTH(runs); i++)
-        expect_status(finish_program(runs[i]), 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(the_c_example_is_right),
-        IN_SCRATCH(the_fortran_example_is_right_in_both_precisions),
-        IN_SCRATCH(the_whole_algorithm_is_right_on_threads_and_ranks),
-        IN_SCRATCH(the_cuda_example_compiles_without_a_gpu),
-        IN_SCRATCH(the_cuda_examples_are_right_with_every_tile),
         IN_SCRATCH(relocatable_device_code_is_linked_across_files),
-        IN_SCRATCH(a_new_experiment_runs_and_is_never_overwritten),
-        IN_SCRATCH(a_new_variant_runs_beside_ours),
         IN_SCRATCH(a_compile_error_shows_the_file_and_line_and_exits_2),
         IN_SCRATCH(each_faulty_submission_costs_its_own_row),
         IN_SCRATCH(files_of_one_name_take_their_folders_and_keep_their_helpers),
@@ -411,13 +270,9 @@ int main(void) {
         IN_SCRATCH(a_file_with_another_algorithm_costs_only_its_row),
         IN_SCRATCH(a_define_is_refused_only_for_a_reserved_column_or_a_parameter),
         IN_SCRATCH(a_files_role_comes_from_its_symbols),
-        IN_SCRATCH(a_product_that_lost_its_files_is_made_again),
         IN_SCRATCH(a_module_for_another_interface_is_refused_by_name),
         IN_SCRATCH(defines_multiply_only_the_files_that_use_them),
-        IN_SCRATCH(the_cache_follows_headers_flags_and_libraries),
         IN_SCRATCH(a_shared_library_beside_the_spec_is_found_at_run_time),
-        IN_SCRATCH(resuming_notices_a_changed_header),
-        IN_SCRATCH(runs_at_the_same_time_share_an_empty_cache),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
