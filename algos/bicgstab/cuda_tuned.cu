@@ -105,7 +105,8 @@ static device_memory lay_out(const sl_call *call, void *base) {
 }
 
 static size_t workspace(const sl_call *call) {
-    return builds_preconditioner(settings_of(call)) ? gpu_solver_workspace(call) : lay_out(call, NULL).bytes;
+    return builds_preconditioner(settings_of(call)) ? preconditioned_workspace(call)
+                                                    : lay_out(call, NULL).bytes;
 }
 
 static const char *unsupported(const sl_call *call) {

@@ -3,13 +3,10 @@
 #ifndef HEAT_IMPLICIT_CUH
 #define HEAT_IMPLICIT_CUH
 
+#include "../common/dot.cuh"
 #include "implicit.h"
-#include "speedlab_cuda.h"
 
 enum { THREADS = 256, MOST_BLOCKS = 1024 };
-
-// Each block's part of a dot product. The host adds them in order, so a run gives the same answer every time.
-static __device__ double parts[MOST_BLOCKS];
 
 template <typename To, typename From>
 static __global__ void convert(To *to, const From *from, int64_t count) {
@@ -31,15 +28,6 @@ static __global__ void multiply_values(double *to, const double *from, int64_t c
             double up = from[y > 0 ? i - columns : i], down = from[y + 1 < rows ? i + columns : i];
             to[i] = heat_implicit_row(from[i], left, right, up, down, rate);
         }
-}
-
-static __global__ void dot_values(const double *x, const double *y, int64_t count) {
-    double sum = 0;
-    SL_GRID_STRIDE (i, count)
-        sum += x[i] * y[i];
-    sum = sl_block_sum(sum);
-    if (threadIdx.x == 0)
-        parts[blockIdx.x] = sum;
 }
 
 static __global__ void combine_values(double *to, double a, const double *x, double b, const double *y,
@@ -74,16 +62,7 @@ static void multiply(const sl_call *call, double *to, const double *from) {
 }
 
 static double dot(const sl_call *call, const double *x, const double *y) {
-    double on_host[MOST_BLOCKS], sum = 0;
-    unsigned blocks = blocks_for(call);
-    SL_LAUNCH(call, dot_values, blocks, THREADS, 0, x, y, heat_values(call));
-    if (!SL_CUDA(call, cudaMemcpyFromSymbolAsync(on_host, parts, blocks * sizeof(double), 0,
-                                                 cudaMemcpyDeviceToHost, sl_stream(call))) ||
-        !SL_CUDA(call, cudaStreamSynchronize(sl_stream(call))))
-        return NAN;
-    for (unsigned i = 0; i < blocks; i++)
-        sum += on_host[i];
-    return sum;
+    return dot_on_gpu(call, x, y, heat_values(call));
 }
 
 static void combine(const sl_call *call, double *to, double a, const double *x, double b, const double *y,
