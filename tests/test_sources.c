@@ -36,6 +36,22 @@ TEST(relocatable_device_code_is_linked_across_files) {
         expect_status(RUN("rdc.json", "--require", "cuda/mine"), 0);
 }
 
+TEST(a_variant_may_first_use_cublas_after_its_first_call) {
+    need_backend("cuda");
+    write_text(
+        "cuda_late.c",
+        "// needs: cublas\n#include \"saxpy.h\"\n#include \"speedlab_cublas.h\"\n"
+        "static void run(sl_call *call) {\n"
+        "    sl_real a = saxpy_factor(call);\n"
+        "    cublasHandle_t handle = sl_cublas(&(sl_call){.stream = call->stream, .job = call->job});\n"
+        "    sl_cublas_ok(call, SL_CUBLAS_REAL(axpy)(handle, (int)call->rows, &a, call->data[X], 1,\n"
+        "                                            call->data[Y], 1));\n"
+        "}\nSL_VARIANT(.run = run);\n");
+    write_text("late.json",
+               "{\"algorithm\": \"saxpy\", \"sources\": \"cuda_late.c\", \"backends\": \"late\"}");
+    expect_status(RUN("late.json", "--require", "cuda/late"), 0);
+}
+
 TEST(a_compile_error_shows_the_file_and_line_and_exits_2) {
     write_variant("mine.c", "", "undeclared = 1", "");
     outcome result = run_spec("\"sources\": \"mine.c\"");
@@ -258,6 +274,7 @@ TEST(a_shared_library_beside_the_spec_is_found_at_run_time) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(relocatable_device_code_is_linked_across_files),
+        IN_SCRATCH(a_variant_may_first_use_cublas_after_its_first_call),
         IN_SCRATCH(a_compile_error_shows_the_file_and_line_and_exits_2),
         IN_SCRATCH(each_faulty_submission_costs_its_own_row),
         IN_SCRATCH(files_of_one_name_take_their_folders_and_keep_their_helpers),

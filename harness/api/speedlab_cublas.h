@@ -19,11 +19,11 @@ static inline bool sl_cublas_ok(const sl_call *call, cublasStatus_t status) {
     return status == CUBLAS_STATUS_SUCCESS;
 }
 
-// The handle, set to the call's stream. The first call creates it, so that cost shows in first_s alone.
+// The handle, set to the call's stream. It is created when first asked for, which as a rule is in first_s.
 static inline cublasHandle_t sl_cublas(const sl_call *call) {
     static cublasHandle_t handle;
     static cudaStream_t stream;
-    if (call->first && (handle || sl_cublas_ok(call, cublasCreate(&handle)))) {
+    if (handle ? call->first : sl_cublas_ok(call, cublasCreate(&handle))) {
         int number = 0;
         char version[40];
         cublasGetVersion(handle, &number);
