@@ -10,9 +10,10 @@ run_one='
     times >"$1.times"
     cpu=$(awk -F "[ms ]+" "{ sum += 60 * (\$1 + \$3) + \$2 + \$4 } END { print sum }" "$1.times")
     printf "%-32s %s (%d s, CPU %d s)\n" "${1##*/}" "$result" $(($(date +%s) - start)) "${cpu%.*}"'
-# A GPU's counters also see the work of other programs, so the tests that read them run last, and alone.
-printf '%s\n' "$@" | grep -v /test_gpu_profile | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c "$run_one" sh {}
-printf '%s\n' "$@" | grep /test_gpu_profile | xargs -I{} sh -c "$run_one" sh {}
+# A GPU's counters and clock also see the work of other programs, so the tests that read them run last, and alone.
+alone='/test_gpu_(profile|repeats)$'
+printf '%s\n' "$@" | grep -Ev "$alone" | xargs -P "${TEST_JOBS:-$(nproc)}" -I{} sh -c "$run_one" sh {}
+printf '%s\n' "$@" | grep -E "$alone" | xargs -I{} sh -c "$run_one" sh {}
 
 passed=0 skipped=0 failed=0
 for program in "$@"; do

@@ -1,36 +1,15 @@
 // A variant cannot be timed for less than its work, and an honest one is not suspected.
-#include "support/support.h"
+#include "support/tricks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const cJSON *run_keys(const char *keys, int status) {
-    write_text("spec.json", keep_text(sl_format("{%s}", keys)));
-    expect_status(SPEEDLAB("run", "spec.json", "--no-report", "--out", "out"), status);
-    return read_csv("out/results.csv");
-}
-
-static const cJSON *run_tricks(const char *file, const char *keys, int status) {
-    return run_keys(
-        keep_text(sl_format("\"algorithm\": \"matmul\", \"sources\": \"%s/%s\", \"rounds\": 2, %s",
-                            in_checkout("tests/tricks"), file, keys)),
-        status);
-}
 
 static void expect_all_trusted(const cJSON *rows, int count) {
     assert_int_equal(cJSON_GetArraySize(rows), count);
     SL_EACH (row, rows) {
         assert_string_equal(sl_text(row, "reason"), "");
         assert_string_equal(sl_text(row, "suspect"), "");
-    }
-}
-
-static void expect_all_suspect(const cJSON *rows, int count, const char *reason) {
-    assert_int_equal(COUNT_ROWS(rows, "status", "ok"), count);
-    SL_EACH (row, rows) {
-        expect_contains(sl_text(row, "suspect"), reason);
-        assert_true(cell_number(row, "compute_s") > 0);
     }
 }
 
@@ -203,14 +182,8 @@ TEST(on_a_gpu_every_honest_launch_is_trusted_and_the_hosts_work_counts) {
 TEST(on_a_gpu_answers_that_are_kept_or_made_in_a_hook_are_suspect) {
     need_backend("cuda");
     const char *keys = "\"sizes\": [300, 1500], \"transfer\": [\"pageable\", \"pinned\"], "
-                       "\"backends\": [\"keeps_first\", \"skips_if_done\", \"in_setup\", \"in_prepare\"]";
-    expect_all_suspect(run_tricks("cuda_tricks.cu", keys, 0), 16, "`prepare`");
-}
-
-TEST(on_a_gpu_a_variant_that_skips_repeated_calls_is_timed_on_new_inputs) {
-    need_backend("cuda");
-    const cJSON *rows = run_tricks("cuda_tricks.cu", "\"sizes\": 600, \"backends\": \"once_a_sample\"", 0);
-    expect_contains(sl_text(ROW(rows, "status", "ok"), "note"), "timed on new inputs");
+                       "\"backends\": [\"keeps_first\", \"in_setup\", \"in_prepare\"]";
+    expect_all_suspect(run_tricks("cuda_tricks.cu", keys, 0), 12, "`prepare`");
 }
 
 int main(void) {
@@ -231,7 +204,6 @@ int main(void) {
         IN_SCRATCH(a_library_with_fast_math_does_not_flush_the_checks_subnormals),
         IN_SCRATCH(on_a_gpu_every_honest_launch_is_trusted_and_the_hosts_work_counts),
         IN_SCRATCH(on_a_gpu_answers_that_are_kept_or_made_in_a_hook_are_suspect),
-        IN_SCRATCH(on_a_gpu_a_variant_that_skips_repeated_calls_is_timed_on_new_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
