@@ -51,7 +51,8 @@ static const sl_outcome outcomes[] = {
 
 SL_ALGORITHM(.aliases = "gray", .summary = "RGBA to 8-bit grey, (299 R + 587 G + 114 B + 500) / 1000",
              .size_help = "N for N x N pixels, or WIDTHxHEIGHT", .dimensions = 2, .sizes = "256,1024,4096",
-             .awkward = "sizes=1,2,15x1,1x67,257x131,640x480", .outcomes = outcomes, .single_pass = true,
-             .min_inputs = 1, .max_inputs = 1, .inputs_help = "one image", .declare = declare, .fill = fill,
-             .reference_rows = weigh_in_double, .check = check, .illustrate = sl_show_images, .save = save,
-             .endings = SL_IMAGE_ENDINGS, .needs_all_flops = true);
+             .awkward = "sizes=1,2,15x1,1x67,257x131,640x480,1x600011", .outcomes = outcomes,
+             .single_pass = true, .min_inputs = 1, .max_inputs = 1, .inputs_help = "one image",
+             .declare = declare, .fill = fill, .reference_rows = weigh_in_double, .check = check,
+             .illustrate = sl_show_images, .save = save, .endings = SL_IMAGE_ENDINGS,
+             .needs_all_flops = true);
