@@ -1,8 +1,8 @@
 // The top bits of x and y settle nearly every dart, which spares the slow conversions to f64. Within a run of
 // darts the high word of their numbers stays fixed, so the compiler lifts part of Philox out of the loop. The
 // limit is integer arithmetic: 18 wide multiplications for a dart.
+#include "../common/grid_sum.cuh"
 #include "pi.h"
-#include "speedlab_cuda.h"
 
 // A warp throws a run at a time. Runs divide a batch, so none straddles a multiple of 2^32.
 enum { RUN = PI_BATCH / 16, ROUNDS = 10 };
@@ -53,18 +53,32 @@ static __global__ void count_hits(pi_darts darts, round_keys keys, int64_t runs,
     uint64_t hits = 0;
     SL_GRID_STRIDE (i, runs * 32)
         hits += count_run(darts, keys, darts.begin + (i >> 5) * RUN + (i & 31));
-    sl_add_block_to(total, hits);
+    store_grid_sum(total, hits);
+}
+
+static __global__ void count_few_hits(pi_darts darts, uint64_t *total) {
+    uint64_t hits = 0;
+    SL_GRID_STRIDE (i, darts.end - darts.begin)
+        hits += pi_hits(darts.seed, darts.begin + i);
+    store_grid_sum(total, hits);
 }
 
 static void run(sl_call *call) {
     pi_darts darts = pi_darts_of(call);
+    int64_t count = darts.end - darts.begin;
+    uint64_t *total = (uint64_t *)call->data[HITS];
+    // Too few runs would leave most of the GPU idle.
+    if (count < 2048 * sl_cuda_device()->multiprocessors) {
+        SL_LAUNCH(call, count_few_hits, sl_resident_grid(call, sl_divide_up(count, 2)), sl_block(call), 0,
+                  darts, total);
+        return;
+    }
     round_keys keys;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         keys.low[round] = (uint32_t)darts.seed + round * PHILOX_W32_0;
         keys.high[round] = (uint32_t)(darts.seed >> 32) + round * PHILOX_W32_1;
     }
-    int64_t runs = sl_divide_up(darts.end - darts.begin, RUN);
-    uint64_t *total = sl_cleared_total(call, HITS);
+    int64_t runs = sl_divide_up(count, RUN);
     SL_LAUNCH(call, count_hits, sl_resident_grid(call, runs * 32), sl_block(call), 0, darts, keys, runs,
               total);
 }

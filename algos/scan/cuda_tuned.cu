@@ -1,8 +1,11 @@
 // One pass with decoupled look-back: a block publishes its tile's sum, and adds up those before it until it
 // meets a finished prefix. While it waits it moves no data, so tiles are large, and stay in registers as
 // 32-bit values until the prefix is known. The limit is bandwidth: 4 bytes read and 8 written for each value.
+// needs: cub
 #include "scan.h"
 #include "speedlab_cuda.h"
+
+#include <cooperative_groups.h>
 
 enum { UNKNOWN, OWN_SUM, PREFIX };
 
@@ -47,8 +50,9 @@ static __device__ inline int64_t warp_prefix(int64_t sum) {
     return sum;
 }
 
-// A warp has a stretch of its own, in which its threads take turns with two values each.
-template <int THREADS, int PAIRS, int BLOCKS>
+// A warp has a stretch of its own, in which its threads take turns with two values each. Blocks that all run
+// `TOGETHER` clear their own states, which saves a launch.
+template <int THREADS, int PAIRS, int BLOCKS, bool TOGETHER>
 static __global__ void __launch_bounds__(THREADS, BLOCKS)
     scan(const int32_t *__restrict__ values, int64_t *__restrict__ sums, int64_t count, ulonglong2 *states) {
     __shared__ int64_t of_warp[THREADS / 32];
@@ -56,6 +60,8 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS)
     const int64_t first = ((int64_t)blockIdx.x * (THREADS / 32) + warp) * 64 * PAIRS + 2 * lane;
     const int length = (int)sl_min(count - first, 64 * PAIRS);
     values += first, sums += first;
+    if (TOGETHER && threadIdx.x == 0)
+        publish(states + blockIdx.x, UNKNOWN, 0);
     int2 held[PAIRS];
     int64_t sum = 0;
 #pragma unroll
@@ -71,7 +77,10 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS)
     sum = sl_warp_sum(sum);
     if (lane == 0)
         of_warp[warp] = sum;
-    __syncthreads();
+    if (TOGETHER)
+        cooperative_groups::this_grid().sync();
+    else
+        __syncthreads();
     if (warp == 0) {
         int64_t own = lane < THREADS / 32 ? of_warp[lane] : 0, through = warp_prefix(own), before = 0;
         if (blockIdx.x > 0) {
@@ -107,17 +116,26 @@ static size_t workspace(const sl_call *call) {
 
 template <int THREADS, int PAIRS, int BLOCKS> static void launch(const sl_call *call) {
     int64_t tiles = sl_divide_up(call->width, THREADS * 2 * PAIRS);
+    const int32_t *values = (const int32_t *)call->data[VALUES];
+    int64_t *sums = (int64_t *)call->data[SUMS];
+    ulonglong2 *states = (ulonglong2 *)call->workspace;
+    // Before Pascal, blocks cannot wait for each other.
+    if (tiles > 1 && tiles <= BLOCKS * sl_cuda_device()->multiprocessors &&
+        sl_cuda_device()->capability >= 60) {
+        SL_LAUNCH_TOGETHER(call, (scan<THREADS, PAIRS, BLOCKS, true>), (unsigned)tiles, THREADS, 0, values,
+                           sums, call->width, states);
+        return;
+    }
     if (tiles > 1)
-        SL_CUDA(call,
-                cudaMemsetAsync(call->workspace, 0, (size_t)tiles * sizeof(ulonglong2), sl_stream(call)));
-    SL_LAUNCH(call, (scan<THREADS, PAIRS, BLOCKS>), (unsigned)tiles, THREADS, 0,
-              (const int32_t *)call->data[VALUES], (int64_t *)call->data[SUMS], call->width,
-              (ulonglong2 *)call->workspace);
+        SL_CUDA(call, cudaMemsetAsync(states, 0, (size_t)tiles * sizeof *states, sl_stream(call)));
+    SL_LAUNCH(call, (scan<THREADS, PAIRS, BLOCKS, false>), (unsigned)tiles, THREADS, 0, values, sums,
+              call->width, states);
 }
 
 static void run(sl_call *call) {
     // One tile needs no clearing of the states. A few are done sooner by more threads.
-    if (call->width <= SMALLEST_TILE || (call->width > 2 * SMALLEST_TILE && call->width < 2000000))
+    int64_t tiles = sl_divide_up(call->width, SMALLEST_TILE);
+    if (tiles != 2 && tiles <= sl_cuda_device()->multiprocessors)
         launch<1024, 4, 1>(call);
     else
         launch<512, 16, 2>(call);

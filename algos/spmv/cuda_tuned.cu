@@ -4,8 +4,9 @@
 // - Jagged: the first entries of all the rows, then the second ones, and so on. Coalesced, with no padding.
 // - Flat: as they were, for rows of unlike lengths. The products reach their rows through shared memory.
 //
-// Long rows stay where they are, and are cut into chunks of a warp each. The limit is bandwidth or, where the
-// columns are scattered, the rate at which L2 serves x.
+// Long rows stay where they are, and are cut into chunks of a warp each. So are all the rows of a matrix that
+// is too small to fill the GPU otherwise. The limit is bandwidth or, where the columns are scattered, the
+// rate at which L2 serves x.
 #include "../common/resident.cuh"
 #include "speedlab_cuda.h"
 #include "spmv.h"
@@ -31,6 +32,7 @@ typedef struct {
     unsigned *arrivals; // at each long row's first chunk
     unsigned *chunk_count;
     int64_t rows;
+    int longest_short_row;
     size_t bytes;
 } sliced;
 
@@ -38,9 +40,10 @@ static unsigned chunk_count;
 
 static sliced sliced_of(const sl_call *call) {
     int64_t entries = call->problem->buffers[VALUES].rows, slices = sl_divide_up(call->rows, 32);
-    int64_t most_chunks = sl_min(entries / LONGEST_SHORT_ROW, call->rows + entries / CHUNK);
     sl_layout layout = {call->workspace};
     sliced a;
+    a.longest_short_row = slices <= sl_cuda_device()->multiprocessors ? 0 : LONGEST_SHORT_ROW;
+    int64_t most_chunks = sl_min(entries / (a.longest_short_row + 1), call->rows + entries / CHUNK);
     a.values = (sl_real *)sl_place(&layout, entries, sizeof *a.values);
     a.columns = (int32_t *)sl_place(&layout, entries, sizeof *a.columns);
     a.slices = (int64_t *)sl_place(&layout, slices, sizeof *a.slices);
@@ -94,7 +97,7 @@ static __global__ void __launch_bounds__(THREADS) rearrange(csr_rows from, slice
     if (row - lane >= a.rows)
         return;
     const int64_t begin = from.offsets[sl_min(row, a.rows)], start = from.offsets[row - lane];
-    const bool is_long = from.offsets[sl_min(row + 1, a.rows)] - begin > LONGEST_SHORT_ROW;
+    const bool is_long = from.offsets[sl_min(row + 1, a.rows)] - begin > a.longest_short_row;
     const int length = is_long ? 0 : (int)(from.offsets[sl_min(row + 1, a.rows)] - begin);
     list_chunks(from, a, row - lane, __ballot_sync(0xffffffffu, is_long));
     bool on_diagonals = __all_sync(0xffffffffu, length == __shfl_sync(0xffffffffu, length, 0));

@@ -107,7 +107,7 @@ SL_ALGORITHM(.summary = "Sparse matrix times vector, y = A x, in compressed spar
              .size_help = "N rows and columns: by default the points of a five-point grid", .dimensions = 1,
              .sizes = "1e4,1e5,1e6",
              .awkward =
-                 "sizes=1,2,3,31,257,1024,20011; sizes=3,8011 pattern=grid27,blocks,power_law,long_rows",
+                 "sizes=1,2,3,31,257,1024,20011; sizes=3,1001,8011 pattern=grid27,blocks,power_law,long_rows",
              .params = params, .single_pass = true, .min_inputs = 1, .max_inputs = 2,
              .inputs_help = "a Matrix Market or .npy file with A, and optionally one with x",
              .declare = declare, .fill = fill, .reference_rows = sum_rows, .check = check,

@@ -1,6 +1,6 @@
 // Several 16-byte loads in flight in each thread, and sums that meet through warp shuffles.
 // The limit is bandwidth, for one pass over the values.
-#include "speedlab_cuda.h"
+#include "../common/grid_sum.cuh"
 #include "sumsq.h"
 
 enum { IN_FLIGHT = 4 };
@@ -25,19 +25,18 @@ static __global__ void add_squares(const int32_t *__restrict__ values, int64_t p
     }
 #pragma unroll
     for (int i = 0; i < IN_FLIGHT - 1; i++)
-        if (at + i * threads < packs)
-            sum += squares(packed[at + i * threads]);
+        sum += squares(at + i * threads < packs ? packed[at + i * threads] : int4{});
     SL_GRID_STRIDE (i, count - 4 * packs)
         sum += square(values[4 * packs + i]);
-    sl_add_block_to(total, sum);
+    store_grid_sum(total, sum);
 }
 
 static void run(sl_call *call) {
     const int32_t *values = (const int32_t *)call->data[VALUES];
     int64_t packs = sl_is_aligned(values) ? call->rows / 4 : 0;
-    uint64_t *total = sl_cleared_total(call, SUM);
-    SL_LAUNCH(call, add_squares, sl_resident_grid(call, packs ? packs : call->rows), sl_block(call), 0,
-              values, packs, call->rows, total);
+    dim3 grid = sl_resident_grid(call, sl_divide_up(packs ? packs : call->rows, IN_FLIGHT));
+    SL_LAUNCH(call, add_squares, grid, sl_block(call), 0, values, packs, call->rows,
+              (uint64_t *)call->data[SUM]);
 }
 
 SL_VARIANT(.summary = "16-byte loads and warp shuffles", .traits = SL_USES_GRID | SL_STAGES_DATA,
