@@ -57,7 +57,7 @@ TEST(values_variables_and_threads_reach_the_program) {
                         "0,1 is-0,1 3 2\n1:2 is-1:2 3 2\n007 is-007 3 2\n1000000 is-1000000 3 2\n");
 }
 
-TEST(numbers_with_exponents_are_problems_and_reach_the_program_as_typed) {
+TEST(numbers_in_any_spelling_are_problems_and_reach_the_program_as_typed) {
     outcome result =
         run_spec("'command': 'echo {n} >> seen', 'params': {'n': [5, '1e3']}, 'iterations': 1, 'warmup': 0");
     expect_status(result, 0);
@@ -68,6 +68,9 @@ TEST(numbers_with_exponents_are_problems_and_reach_the_program_as_typed) {
                       "'iterations': 1, 'warmup': 0");
     expect_status(result, 0);
     expect_contains(result.out, "speed-up over");
+    result = run_spec("'command': 'echo {n}', 'params': {'n': [0.5, '1.0']}, 'iterations': 1, 'warmup': 0");
+    expect_contains(result.out, "At n 1.0");
+    assert_null(strstr(result.err, "whole numbers"));
 }
 
 TEST(rounds_interleave_and_prepare_comes_before_every_run) {
@@ -324,7 +327,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_list_multiplies_only_the_commands_that_use_it),
         IN_SCRATCH(values_variables_and_threads_reach_the_program),
-        IN_SCRATCH(numbers_with_exponents_are_problems_and_reach_the_program_as_typed),
+        IN_SCRATCH(numbers_in_any_spelling_are_problems_and_reach_the_program_as_typed),
         IN_SCRATCH(rounds_interleave_and_prepare_comes_before_every_run),
         IN_SCRATCH(each_build_runs_once_and_a_failed_one_costs_only_its_cases),
         IN_SCRATCH(builds_that_share_a_folder_are_each_there_for_their_own_cases),

@@ -193,13 +193,13 @@ static void add_variant(const binding *self, const sl_program_command *command) 
             sl_strings_add_once(pool, &variant->axes, sl_program_axis(name)->name);
 }
 
-// A value such as 1e-6 is kept as text, so that the command gets it as typed. It stays a series if the
+// A value such as 1e-6 or 1.0 is kept as text, so that the command gets it as typed. It stays a series if the
 // baseline names it.
-static bool has_exponent(const binding *self, const char *text) {
+static bool is_spelled_number(const binding *self, const char *text) {
     const char *baseline = sl_or(sl_text(self->spec->root, "baseline"), "");
     char *end;
-    return text && strpbrk(text, "eE") && !text[strspn(text, "0123456789.eE+-")] &&
-           isfinite(strtod(text, &end)) && !*end && !strstr(baseline, text);
+    return text && *text && !text[strspn(text, "0123456789.eE+-")] && isfinite(strtod(text, &end)) && !*end &&
+           !strstr(baseline, text);
 }
 
 // Numbers that all commands take say what is solved. Other numbers are swept for the best, and texts are
@@ -208,17 +208,17 @@ static void add_param_column(const binding *self, const char *name) {
     sl_plan *plan = self->plan;
     size_t users = 0;
     bool numeric = true;
-    const char *spelled = NULL; // the first number with an exponent
+    const char *spelled = NULL; // the first number that is kept as text
     SL_FOR_EACH (variant, plan->algorithm.variants) {
         users += sl_strings_have(variant->params, name);
         SL_FOR_VALUE (layer, sl_spec_layers(self->spec))
             SL_EACH (value, sl_program_values(self->spec, layer, variant->name, name)) {
-                bool is_spelled = has_exponent(self, cJSON_GetStringValue(value));
+                bool is_spelled = is_spelled_number(self, cJSON_GetStringValue(value));
                 spelled = spelled || !is_spelled ? spelled : value->valuestring;
                 numeric = numeric && (cJSON_IsNumber(value) || is_spelled);
             }
     }
-    if (users && numeric && spelled && !strchr(spelled, '-'))
+    if (users && numeric && spelled && strpbrk(spelled, "eE") && !strchr(spelled, '-'))
         sl_plan_warn(plan,
                      "{%s} reaches the command as the text %s; if that reads only whole numbers, write %s",
                      name, spelled, sl_show_number(strtod(spelled, NULL)).text);
