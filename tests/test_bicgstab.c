@@ -78,6 +78,17 @@ TEST(a_system_that_is_not_solved_names_the_cause_and_harms_no_file) {
     expect_no_solution(huge, tiny, 1, "out of range");
 }
 
+// The first iteration removes b, the first unit vector, from the residual for good, and leaves under half.
+TEST(a_breakdown_after_progress_is_followed_by_a_new_start) {
+    write_text("a.mtx", GENERAL "3 3 6\n1 1 1\n2 1 -0.25\n2 2 1\n2 3 1\n3 2 -1\n3 3 1\n");
+    write_text("b.mtx", ARRAY "3 1\n1\n0\n0\n");
+    for (const char *const *variant = WORDS("serial/naive", "openmp/tuned", "openmp,cuda/tuned"); *variant;
+         variant++) {
+        expect_status(SPEEDLAB("apply", "bicgstab", "a.mtx", "b.mtx", "-o", "x.mtx", "--only", *variant), 0);
+        expect_vector("x.mtx", 3, (double[]){1, 0.125, 0.125}, 1e-7);
+    }
+}
+
 // Runs every variant of a back end. One whose library is missing is skipped.
 static const cJSON *run_cases(const char *backend, const char *cases, int status) {
     write_text("s.json",
@@ -259,6 +270,7 @@ int main(void) {
         IN_SCRATCH(a_system_from_files_has_its_known_solution),
         IN_SCRATCH(without_a_right_side_the_solution_is_all_ones),
         IN_SCRATCH(a_right_side_may_be_a_row_and_tiny_or_huge_or_zero),
+        IN_SCRATCH(a_breakdown_after_progress_is_followed_by_a_new_start),
         IN_SCRATCH(a_system_that_is_not_solved_names_the_cause_and_harms_no_file),
         IN_SCRATCH(the_serial_solver_converges_or_says_why_not),
         IN_SCRATCH(the_openmp_solvers_converge_or_say_why_not),

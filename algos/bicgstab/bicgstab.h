@@ -45,6 +45,7 @@ typedef struct {
     solver_verdict verdict;
     int64_t iterations;      // completed
     double b_norm, residual; // the latter is relative to the former
+    double last_true_residual;
 } solver_progress;
 
 static inline const solver_settings *settings_of(const sl_call *call) {
@@ -68,7 +69,19 @@ SL_SHARED_CODE void judge_true_residual(solver_progress *now, double squared_nor
     if (now->verdict == NOT_STARTED)
         now->b_norm = sqrt(squared_norm);
     now->residual = squared_norm == 0 ? 0 : sqrt(squared_norm) / now->b_norm;
+    now->last_true_residual = now->residual;
     now->verdict = now->residual <= tolerance ? CONVERGED : RUNNING;
+}
+
+// Late in a solve, products with the shadow residual are mere rounding, and can be zero by chance. So after
+// such a breakdown the method starts again from x, if its last start has halved the residual.
+SL_SHARED_CODE bool starts_again(solver_progress *now) {
+    if ((now->verdict != RHO_VANISHED && now->verdict != PIVOT_VANISHED) ||
+        now->residual > now->last_true_residual / 2)
+        return false;
+    now->verdict = RUNNING;
+    now->residual = 0; // calls for the true one
+    return true;
 }
 
 // Sets the outcome, or fails the case with the cause.

@@ -118,7 +118,7 @@ TEAM_CODE void run_stretch(team *member, const fused_system *the, fused_state st
     solver_progress *now = &state.now;
     int count = 0;
     for (; count < room && now->verdict <= RUNNING; count++) {
-        if (now->verdict == RUNNING && !iterate(member, the, &state))
+        if (now->verdict == RUNNING && !iterate(member, the, &state) && !starts_again(now))
             break;
         now->iterations += now->verdict == RUNNING;
         if (now->verdict == NOT_STARTED || now->residual <= the->tolerance)

@@ -123,7 +123,7 @@ void bicgstab_textbook(const sl_call *call, const vector_operations *operations)
     lay_out(call, call->workspace, &self);
     start_from_true_residual(&self);
     sl_trace(call, now->residual);
-    while (now->verdict == RUNNING && !sl_failed(call) && iterate(&self)) {
+    while (now->verdict == RUNNING && !sl_failed(call) && (iterate(&self) || starts_again(now))) {
         now->iterations++;
         if (now->residual <= settings->tolerance)
             start_from_true_residual(&self);
