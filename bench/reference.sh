@@ -12,9 +12,7 @@ measure() {
 
 # Table 4.8 comes first, so that its call of six minutes starts early. A time-out lets the slow cells run, and "auto"
 # gives six rounds to every call of under a second.
-measure 4.8 4.7 4.6 --set rounds=auto --set timeout=1800 --require serial
-measure reeves --set rounds=auto
-measure streams
+measure 4.8 4.7 4.6 reeves streams --set rounds=auto --set timeout=1800 --require serial
 # Some of these take just under a second, and must not get five rounds by chance.
 measure 4.1 4.2 4.3 4.4 4.5 liu zhao --set rounds=6
 
