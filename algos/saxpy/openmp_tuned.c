@@ -4,7 +4,7 @@
 #include "saxpy.h"
 #include "speedlab_vector.h"
 
-enum { STREAMS = 4, LINE = 64 / sizeof(sl_real), AHEAD = 16 * LINE };
+enum { STREAMS = 3, LINE = 64 / sizeof(sl_real), AHEAD = 16 * LINE };
 // No multiple of a page for each stream, or they would share cache sets.
 enum { RUN = STREAMS * (4096 + 16) * LINE + AHEAD };
 
