@@ -27,6 +27,8 @@ class Algorithm:
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # Of peers on the CPU, from the top of the checkout.
     sources: Sequence[str] = ()
+    # Whether the peer takes these sides.
+    suits_peer: Callable[..., bool] = lambda *_: True
 
 
 BLAS = {"openmp": ["openmp/blas"], "cuda": ["cuda/cublas"]}
@@ -68,21 +70,27 @@ ALGORITHMS = {
     "pi": Algorithm({"cuda": ["cuda/curand"]}, 1, lambda _, n: 8 * n),
     "grey": Algorithm(NPP, 2, lambda _, width, height: 5 * width * height),
     "median": Algorithm(NPP, 2, lambda _, width, height: 2 * width * height),
-    "distance": Algorithm(NPP, 2, lambda _, width, height: 5 * width * height),
-    "bicgstab": Algorithm({"cuda": ["cuda/resident"]}, 1, lambda real, n: real * n * n, PRECISIONS),
+    "distance": Algorithm(
+        NPP,
+        2,
+        lambda _, width, height: 5 * width * height,
+        suits_peer=lambda width, height: 64 <= height <= width <= 32767,
+    ),
+    "bicgstab": Algorithm({"cuda": ["cuda/resident"]}, 1, lambda _, n: 8 * n * n, {"storage": ("dense", "csr")}),
 }
 
 
 def draw(name: str, seed: int, count: int, most_bytes: float) -> list[Shape]:
-    """Each side is log-uniform, and a shape that is too large is drawn again. More shapes begin with the same.
+    """Each side is log-uniform, and a shape that is too large, or not for the peer, is drawn again.
 
-    Only `random()` is used, which Python keeps the same from version to version.
+    More shapes begin with the same. Only `random()` is used, which Python keeps the same from version to version.
     """
     algorithm, uniform = ALGORITHMS[name], random.Random(f"{name} {seed}").random
     shapes: list[Shape] = []
     while len(shapes) < count:
         params = {key: values[int(uniform() * len(values))] for key, values in algorithm.choices.items()}
         sides = [int(math.exp(uniform() * math.log(most_bytes))) for _ in range(algorithm.sides)]
-        if algorithm.data_bytes(8 if params.get("precision") == "f64" else 4, *sides) <= most_bytes:
+        real = 8 if params.get("precision") == "f64" else 4
+        if algorithm.data_bytes(real, *sides) <= most_bytes and algorithm.suits_peer(*sides):
             shapes.append(Shape("x".join(map(str, sides)), params))
     return shapes

@@ -231,7 +231,7 @@ def read_options() -> argparse.Namespace:
     add("algorithms", nargs="*", metavar="ALGORITHM", help=f"by default all: {', '.join(ALGORITHMS)}")
     add("--seed", type=at_least(int, 0), default=random.randrange(10**6), help="by default a new one")
     add("--shapes", type=at_least(int, 1), default=60, help="for each algorithm (60)")
-    add("--bytes", type=at_least(float, 1000), default=1e9, help="the most data in a shape (1e9)")
+    add("--bytes", type=at_least(float, 1e5), default=1e9, help="the most data in a shape (1e9)")
     add(
         "--budget",
         type=at_least(float, 1),

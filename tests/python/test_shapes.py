@@ -1,7 +1,9 @@
 """The draw of shapes in `make bench`, scored on made-up rows."""
 
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,8 +64,20 @@ def bench(checkout, build, *words):
     return subprocess.run(command, capture_output=True, text=True)
 
 
+def test_speedlab_takes_every_drawn_case_and_its_row_is_found(shapes):
+    for name, algorithm in shapes.ALGORITHMS.items():
+        drawn = shapes.draw(name, 1, 6, 1e5)
+        cases = [{"sizes": shape.size, "params": shape.params} for shape in drawn]
+        backends = ["openmp/tuned", *algorithm.peers["cuda"]]
+        Path("spec.json").write_text(json.dumps({"algorithm": name, "backends": backends, "cases": cases}))
+        briefly = ["--only=openmp", "--set=threads=1", "--set=rounds=1", "--set=iterations=1", "--no-report"]
+        subprocess.run(["speedlab", "run", "spec.json", *briefly, "-o", name], check=True, capture_output=True)
+        rows = shapes.read_rows(Path(name, "results.csv"))
+        assert all(shapes.rows_of(shape, rows) for shape in drawn), name
+
+
 def test_real_runs_reach_the_table(checkout, build):
-    result = bench(checkout, build, "spmv", "--shapes=2", "--bytes=1e4", "--set=rounds=1", "--set=threads=1")
+    result = bench(checkout, build, "spmv", "--shapes=2", "--bytes=1e5", "--set=rounds=1", "--set=threads=1")
     assert "| spmv openmp/tuned | serial/naive, openmp/naive | 2 |" in result.stdout, result.stderr
 
 
