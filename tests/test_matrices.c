@@ -19,7 +19,14 @@ TEST(the_cpu_product_is_right_for_any_tile) {
 
 TEST(streaming_stores_write_every_element) {
     expect_status(SPEEDLAB("run", "matadd", "--check", "--no-report", "--out", "out", "--only",
-                           "openmp/tuned", "--set", "sizes=2049x1531", "--set", "threads=1,3"),
+                           "openmp/tuned", "--set", "sizes=2049x1731", "--set", "threads=1,3"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
+}
+
+TEST(matvec_is_right_beyond_the_cache) {
+    expect_status(SPEEDLAB("run", "matvec", "--check", "--no-report", "--out", "out", "--only",
+                           "openmp/tuned", "--set", "sizes=101x42001,2053x2051", "--set", "threads=2"),
                   0);
     assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
 }
@@ -86,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_cpu_product_is_right_for_any_tile),
         IN_SCRATCH(streaming_stores_write_every_element),
+        IN_SCRATCH(matvec_is_right_beyond_the_cache),
         IN_SCRATCH(the_split_product_is_as_accurate_as_sgemm_on_any_range),
         IN_SCRATCH(the_check_sees_any_two_elements_of_a_row_swapped),
         IN_SCRATCH(the_check_sees_the_smallest_of_the_scaled_columns),

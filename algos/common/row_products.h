@@ -5,7 +5,7 @@
 
 #include "lanes.h"
 
-enum { ROW_GROUP = 8 };
+enum { ROW_GROUP = 8, PAGE_OF_REALS = 4096 / sizeof(sl_real) };
 
 typedef struct {
     const sl_real *first;
@@ -86,13 +86,14 @@ static inline sl_real dot_product(const sl_real *row, const sl_real *x, int64_t 
 }
 
 // Rows that share a page mislead the CPU's prefetchers, so a group of those fetches a later group. Longer
-// rows fetch their own next part, across the ends of pages.
+// rows fetch their own next part, across the ends of pages. A page ahead suits Xeons, whose vectors are wide;
+// Zen 3 loses a tenth by it, as if the eight pages went to L1.
 static inline int64_t prefetch_distance(matrix_part a) {
-    enum { PAGE = 4096 / sizeof(sl_real) };
+    enum { PAGE = PAGE_OF_REALS, ALONG_ROW = SL_VECTOR_BYTES == 64 ? PAGE : PAGE / 8 };
     if (!a.past_cache)
         return 0;
     int64_t group = ROW_GROUP * a.pitch;
-    return a.pitch > (int64_t)2 * PAGE ? PAGE : group * sl_divide_up(PAGE, group);
+    return a.pitch > (int64_t)2 * PAGE ? ALONG_ROW : group * sl_divide_up(PAGE, group);
 }
 
 static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
@@ -107,10 +108,16 @@ static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
         sl_store_vector(y, sums[0]);
     }
     int64_t ahead = prefetch_distance(a);
-    for (; ahead && a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP)
+    // A small group is fetched in the order of its addresses, which the prefetchers can follow.
+    bool in_order = ROW_GROUP * a.pitch <= (int64_t)2 * PAGE_OF_REALS;
+    for (; ahead && !in_order && a.rows >= ROW_GROUP;
+         a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP)
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, ahead);
-    for (; a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP)
+    for (; a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP) {
+        for (int64_t at = 0; ahead && at < ROW_GROUP * a.pitch; at += 64 / sizeof *x)
+            __builtin_prefetch(a.first + ahead + at, 0, 2);
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, 0);
+    }
     if (a.rows > 4)
         multiply_row_group(a, x, y, ROW_GROUP, 0);
     else if (a.rows > 1)

@@ -57,15 +57,15 @@ static inline bool sl_worth_threads(const sl_call *call, double bytes) {
 #ifdef _OPENMP
 typedef void sl_stretch_body(const sl_call *call, int64_t begin, int64_t end, bool past_cache);
 
-// Shares out one pass over `count` items of `bytes` in all, cut at multiples of `unit`. While the data fit in
-// cache, a thread gets the same stretch in every call and finds it there. Beyond that, short runs of `run`
-// items let the others make up for a slow core.
+// Shares out one pass over `count` items of `bytes` in all, cut at multiples of `unit`. While a quarter of
+// the data fit in cache, a thread gets the same stretch in every call and finds some of it there. Beyond
+// that, short runs of `run` items let the others make up for a slow core.
 static inline void sl_share_pass(const sl_call *call, int64_t count, double bytes, int64_t unit, int64_t run,
                                  sl_stretch_body *body) {
     bool past_cache = sl_outgrows_cache(call, bytes);
     if (!sl_worth_threads(call, bytes)) {
         body(call, 0, count, past_cache);
-    } else if (past_cache) {
+    } else if (sl_outgrows_cache(call, bytes / 4)) {
 #pragma omp parallel for schedule(dynamic)
         for (int64_t at = 0; at < count; at += run)
             body(call, at, sl_min(at + run, count), true);
@@ -74,7 +74,7 @@ static inline void sl_share_pass(const sl_call *call, int64_t count, double byte
 #pragma omp parallel for schedule(static)
         for (int part = 0; part < call->threads; part++)
             body(call, sl_min(unit * sl_share(units, part, call->threads), count),
-                 sl_min(unit * sl_share(units, part + 1, call->threads), count), false);
+                 sl_min(unit * sl_share(units, part + 1, call->threads), count), past_cache);
     }
 }
 #endif
