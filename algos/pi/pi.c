@@ -51,6 +51,6 @@ static const sl_outcome outcomes[] = {{"estimate", "four times the share of hits
 
 SL_ALGORITHM(.summary = "Monte Carlo estimate of pi", .size_help = "the number of darts", .dimensions = 1,
              .sizes = "1e4,1e6,1e7",
-             .awkward = "sizes=1,2,3,257,4096,4097,200003,600011; sizes=9001 seed=5000000000",
+             .awkward = "sizes=1,2,3,257,4096,4097,200003,600011; sizes=9001,600011 seed=5000000000",
              .outcomes = outcomes, .single_pass = true, .declare = declare, .reference_rows = count_batches,
              .check = check, .needs_all_flops = true);

@@ -32,5 +32,5 @@ static bool check(sl_problem *problem) {
 
 SL_ALGORITHM(.aliases = "prefix-sum", .summary = "Prefix sums of 32-bit integers",
              .size_help = "the number of integers", .dimensions = 1, .sizes = "1e4,1e6,1e7",
-             .awkward = "sizes=1,2,3,31,257,4099,8193,100003,1500007,5000011", .declare = declare,
+             .awkward = "sizes=1,2,3,31,257,1024,4099,8193,100003,1500007,5000011", .declare = declare,
              .fill = fill, .check = check, .needs_all_flops = true);
