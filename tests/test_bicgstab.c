@@ -219,6 +219,8 @@ TEST(spmv_multiplies_a_matrix_of_any_shape) {
 static bool is_in_ragged_band(int row, int column) {
     if (row % 97 == 0)
         return row % 2 && column % 3 == 0;
+    if (row >= 301 && row < 559) // runs of 2 to 7 rows with the same columns
+        return (column + row / (row / 43 - 5) * 13) % (row < 520 ? 97 : 3) == 0;
     bool in_band = (column == row || column == row + 1 || column == row + 40) && (row + column) % 11;
     return in_band || ((row % 23 == 0 || row > 600) && (column + 7 * row) % (50 + row % 200) == 0);
 }

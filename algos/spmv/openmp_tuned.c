@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-enum { AHEAD = 1024, AHEAD_IN_X = 128, RUN = 1 << 17, CACHED_X = 6000000 / sizeof(sl_real) };
+enum { AHEAD = 1024, AHEAD_IN_X = 64, RUN = 1 << 17, CACHED_X = 400000 / sizeof(sl_real) };
 
 static inline sl_vector multiply_diagonals(cursor *next, int64_t count, const sl_real *x) {
     sl_vector sums = {0};
@@ -34,6 +34,37 @@ static inline sl_vector multiply_sorted(cursor *next, int64_t length, const sl_r
         sums += *next->vector * gathered(x, next->column);
     }
     return sums;
+}
+
+typedef sl_real node_vector __attribute__((vector_size(NODE_ROWS * sizeof(sl_real))));
+
+// Two sums, so that neither waits for each addition. `last` is as above.
+static inline void multiply_nodes(cursor next, int64_t count, const sl_real *x, sl_real *y,
+                                  const int32_t *last) {
+    const sl_real *values = (const sl_real *)next.vector;
+    for (const int32_t *column = next.column; count > 0; count--) {
+        const int32_t *header = column, *end = header + NODE_HEADER + header[NODE_LENGTH];
+        bool prefetches = last && last - end >= AHEAD_IN_X;
+        node_vector even = {0}, odd = {0}, pair[2];
+        for (column += NODE_HEADER; end - column >= 2; column += 2, values += 2 * NODE_ROWS) {
+            __builtin_prefetch(values + AHEAD);
+            if (prefetches)
+                __builtin_prefetch(x + column[AHEAD_IN_X]);
+            memcpy(&pair[0], values, sizeof *pair);
+            memcpy(&pair[1], values + NODE_ROWS, sizeof *pair);
+            even += pair[0] * x[column[0]];
+            odd += pair[1] * x[column[1]];
+        }
+        if (column < end) {
+            memcpy(&pair[0], values, sizeof *pair);
+            even += pair[0] * x[*column++];
+            values += NODE_ROWS;
+        }
+        even += odd;
+        for (int row = 0; row < NODE_ROWS; row++)
+            if (row < FEWEST_NODE_ROWS || row < header[NODE_HEIGHT])
+                y[header[NODE_TOP] + row] = even[row];
+    }
 }
 
 // The additions go in a tree, so that a long row does not wait for each. Unless `last` is 0, it prefetches
@@ -100,6 +131,7 @@ static void multiply_window(const sl_call *call, const sliced *a, const window *
         for (int lane = 0; lane < SL_LANES; lane++)
             y[order[lane]] = sums[lane];
     }
+    multiply_nodes(next, own->nodes, x, y, last);
 }
 
 // The work is counted in entries and rows alike. Gives the first window with this much before it.

@@ -2,6 +2,7 @@
 // row in each lane of a vector, and the slices in windows, which are what threads share out.
 // - A slice whose rows mostly lie on the same diagonals, as those of stencils and bands do, is stored by
 //   diagonals. These need one column index for a whole vector.
+// - Three or four neighbours with the same columns, as in dense blocks, make a node, which stores those once.
 // - A window's other rows are sorted by length and sliced again, as in SELL-C-sigma (Kreutzer and others).
 // - Rows that are long, or would take too much padding, stay compressed rows.
 #ifndef SPMV_SLICES_H
@@ -15,6 +16,10 @@ enum { WINDOW_ROWS = 512, LONG_ROW = 128, MOST_PADDING = SL_LANES / 4 };
 
 enum { ALL_STRAY = (1 << SL_LANES) - 1 };
 
+// Among the columns, a node's own follow a header of these three.
+enum { NODE_TOP, NODE_HEIGHT, NODE_LENGTH, NODE_HEADER };
+enum { NODE_ROWS = 4, FEWEST_NODE_ROWS = 3, SHORTEST_NODE = 2 };
+
 typedef struct {
     uint32_t diagonals; // how many
     uint16_t strays;    // a bit for each row that is not on them
@@ -23,7 +28,7 @@ typedef struct {
 
 typedef struct {
     int64_t first_row, first_vector, first_column;
-    int64_t strays; // how many of its rows
+    int32_t strays, nodes; // how many. The rows of nodes do not count as strays
 } window;
 
 typedef struct {
@@ -34,9 +39,11 @@ typedef struct {
     counts *count;
     window *windows; // and one more, which marks the end
     slice *slices;
-    uint16_t *order;    // from each window's first row: its strays, counted from that row, shortest first
-    uint8_t *lengths;   // of the slices of that order; LONG_ROW where they stay compressed
-    sl_vector *vectors; // of each window: its diagonals, and then its sorted slices
+    // From each window's first row, and counted from it: its strays, shortest first, and then its nodes'
+    // top rows, each plus its height in units of WINDOW_ROWS.
+    uint16_t *order;
+    uint8_t *lengths;   // of the strays' slices; LONG_ROW where they stay compressed
+    sl_vector *vectors; // of each window: its diagonals, its sorted slices, and its nodes
     int32_t *columns;   // one for a diagonal, which is its first lane's, or else one for each lane
     size_t bytes;
 } sliced;
@@ -48,11 +55,11 @@ static int64_t window_entries(const sl_call *call) {
 
 static sliced sliced_of(const sl_call *call) {
     int64_t entries = call->problem->buffers[VALUES].rows, slices = sl_divide_up(call->rows, SL_LANES);
-    int64_t most_vectors = entries / (SL_LANES - MOST_PADDING);
+    int64_t most_windows = call->rows / WINDOW_ROWS + entries / window_entries(call) + 2;
+    int64_t most_vectors = entries * 4 / 3 / SL_LANES + most_windows;
     sl_layout layout = {call->workspace};
     sliced a = {sl_place(&layout, 1, sizeof *a.count)};
-    a.windows =
-        sl_place(&layout, call->rows / WINDOW_ROWS + entries / window_entries(call) + 2, sizeof *a.windows);
+    a.windows = sl_place(&layout, most_windows, sizeof *a.windows);
     a.slices = sl_place(&layout, slices, sizeof *a.slices);
     a.order = sl_place(&layout, call->rows, sizeof *a.order);
     a.lengths = sl_place(&layout, slices, sizeof *a.lengths);
@@ -115,6 +122,18 @@ static void cut_windows(const sl_call *call, const sliced *a) {
     a->count->windows = count;
 }
 
+// How many of these strays, from the first on, make a node; or 0.
+static int node_height(csr_rows a, int64_t first_row, const uint16_t *strays, int64_t count) {
+    int64_t top = first_row + strays[0], length = length_of(a, top);
+    int height = 1;
+    while (length >= SHORTEST_NODE && height < sl_min(count, NODE_ROWS) &&
+           strays[height] == strays[0] + height && length_of(a, top + height) == length &&
+           !memcmp(a.columns + a.offsets[top], a.columns + a.offsets[top + height],
+                   (size_t)length * sizeof *a.columns))
+        height++;
+    return height >= FEWEST_NODE_ROWS ? height : 0;
+}
+
 // A counting sort, which keeps rows of one length in their order.
 static void sort_strays(csr_rows rows, int64_t first_row, const uint16_t *strays, int64_t count,
                         uint16_t *order) {
@@ -135,6 +154,25 @@ static uint8_t padded_length(csr_rows rows, int64_t first_row, const uint16_t *o
                                                                                           : LONG_ROW);
 }
 
+// Moves the rows that make nodes out of `strays`, and lists the nodes in `order` after the strays that stay.
+// Returns the sum of the nodes' lengths.
+static int64_t take_nodes(csr_rows rows, window *own, uint16_t *strays, int64_t count, uint16_t *order) {
+    uint16_t nodes[WINDOW_ROWS / FEWEST_NODE_ROWS];
+    int64_t lengths = 0;
+    for (int64_t at = 0; at < count;) {
+        int height = node_height(rows, own->first_row, strays + at, count - at);
+        if (height) {
+            nodes[own->nodes++] = (uint16_t)(strays[at] + height * WINDOW_ROWS);
+            lengths += length_of(rows, own->first_row + strays[at]);
+        } else {
+            strays[own->strays++] = strays[at];
+        }
+        at += sl_max(height, 1);
+    }
+    memcpy(order + own->strays, nodes, (size_t)own->nodes * sizeof *nodes);
+    return lengths;
+}
+
 // Leaves the room that the window needs in the next one's `first_vector` and `first_column`.
 static void plan_window(const sl_call *call, const sliced *a, window *own) {
     int64_t first = own->first_row, end = own[1].first_row, diagonals = 0, gathered = 0, count = 0;
@@ -146,6 +184,8 @@ static void plan_window(const sl_call *call, const sliced *a, window *own) {
             if (found.strays >> lane & 1)
                 strays[count++] = (uint16_t)(row + lane - first);
     }
+    int64_t in_nodes = take_nodes(csr_of(call), own, strays, count, a->order + first);
+    count = own->strays;
     sort_strays(csr_of(call), first, strays, count, a->order + first);
     for (int64_t at = first; at < first + count; at += SL_LANES) {
         uint8_t length =
@@ -153,9 +193,8 @@ static void plan_window(const sl_call *call, const sliced *a, window *own) {
         a->lengths[at / SL_LANES] = length;
         gathered += length < LONG_ROW ? length : 0;
     }
-    own->strays = count;
-    own[1].first_vector = diagonals + gathered;
-    own[1].first_column = diagonals + gathered * SL_LANES;
+    own[1].first_vector = diagonals + gathered + sl_divide_up(in_nodes * NODE_ROWS, SL_LANES);
+    own[1].first_column = diagonals + gathered * SL_LANES + in_nodes + NODE_HEADER * own->nodes;
 }
 
 // A place in `vectors` and `columns`.
@@ -197,6 +236,22 @@ static void store_sorted(csr_rows rows, int64_t first_row, const uint16_t *order
     next->column += length * SL_LANES;
 }
 
+static void store_nodes(csr_rows rows, const sliced *a, const window *own, cursor next) {
+    sl_real *value = (sl_real *)next.vector;
+    for (int64_t index = 0; index < own->nodes; index++) {
+        int node = a->order[own->first_row + own->strays + index], top = node % WINDOW_ROWS;
+        const int64_t *offsets = rows.offsets + own->first_row + top, length = offsets[1] - offsets[0];
+        next.column[NODE_TOP] = top;
+        next.column[NODE_HEIGHT] = node / WINDOW_ROWS;
+        next.column[NODE_LENGTH] = (int32_t)length;
+        memcpy(next.column + NODE_HEADER, rows.columns + offsets[0], (size_t)length * sizeof *next.column);
+        next.column += NODE_HEADER + length;
+        for (int64_t i = 0; i < length; i++)
+            for (int row = 0; row < NODE_ROWS; row++)
+                *value++ = row < node / WINDOW_ROWS ? rows.values[offsets[row] + i] : 0;
+    }
+}
+
 static void store_window(csr_rows rows, const sliced *a, const window *own) {
     cursor next = start_of(a, own);
     for (int64_t row = own->first_row; row < own[1].first_row; row += SL_LANES)
@@ -204,6 +259,7 @@ static void store_window(csr_rows rows, const sliced *a, const window *own) {
     for (int64_t at = own->first_row; at < own->first_row + own->strays; at += SL_LANES)
         if (a->lengths[at / SL_LANES] < LONG_ROW)
             store_sorted(rows, own->first_row, a->order + at, a->lengths[at / SL_LANES], &next);
+    store_nodes(rows, a, own, next);
 }
 
 static void slice_matrix(const sl_call *call) {
