@@ -29,7 +29,7 @@ MEAN_MUSTS = {
     ("matvec", "cuda"): (1.1, {"f32", "f64"}),
     ("spmv", "cuda"): (1.25, {"f32", "f64"}),
 }
-# The shapes in one run. The algorithms take turns, so a budget that runs out leaves each about as many.
+# On a budget, the shapes in one run. The algorithms take turns, so that each gets about as many.
 BATCH = 6
 
 Row = dict[str, str]
@@ -154,6 +154,8 @@ def measure(
         "rounds": 5,
         "iterations": 20,
         "energy": False,
+        # Transfers are not scored, and these take the least time.
+        **({"transfer": "pinned"} if contest.backend == "cuda" else {}),
         "cases": [{"sizes": shape.size, "params": shape.params} for shape in shapes],
         **({"sources": [str(Path(__file__).resolve().parents[1] / name) for name in sources]} if sources else {}),
     }
@@ -267,13 +269,14 @@ def main() -> int:
         print("\n".join(f"{name} {shape}" for name, drawn in shapes.items() for shape in drawn))
         return 0
     end, load, contests = time.monotonic() + options.budget, os.getloadavg()[0], contests_of(options)
-    for first in range(0, options.shapes, BATCH):
+    batch = BATCH if math.isfinite(options.budget) else options.shapes
+    for first in range(0, options.shapes, batch):
         for contest in contests:
             if time.monotonic() < end:
                 name = f"{contest.algorithm}-{contest.backend}-{first + 1}"
                 print(f"seed {options.seed}: {name}", file=sys.stderr)
                 measure(
-                    contest, shapes[contest.algorithm][first : first + BATCH], options.out / name, options, end
+                    contest, shapes[contest.algorithm][first : first + batch], options.out / name, options, end
                 )
     heading = f"Seed {options.seed}, up to {options.bytes:g} bytes; the load was {load:.1f} before and"
     heading += f" {os.getloadavg()[0]:.1f} after.{' The budget ran out.' if time.monotonic() >= end else ''}"
