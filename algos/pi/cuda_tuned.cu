@@ -24,10 +24,11 @@ static __device__ inline uint32_t coarse_norm(const round_keys &keys, uint32_t d
     return a * a + b * b;
 }
 
-static __device__ __noinline__ unsigned count_plainly(uint64_t seed, int64_t first, int64_t end) {
+static __device__ __noinline__ unsigned count_plainly(uint64_t seed, int64_t first, int64_t end,
+                                                      int64_t apart) {
     unsigned hits = 0;
 #pragma unroll 1
-    for (int64_t dart = first; dart < end; dart += 32)
+    for (int64_t dart = first; dart < end; dart += apart)
         hits += pi_hits(seed, dart);
     return hits;
 }
@@ -46,7 +47,7 @@ static __device__ inline unsigned count_run(pi_darts darts, const round_keys &ke
         if (nearest >= PI_SURE_MISS - PI_SURE_HIT)
             return hits;
     }
-    return count_plainly(darts.seed, first, sl_min(first + RUN, darts.end));
+    return count_plainly(darts.seed, first, sl_min(first + RUN, darts.end), 32);
 }
 
 static __global__ void count_hits(pi_darts darts, round_keys keys, int64_t runs, uint64_t *total) {
@@ -57,9 +58,8 @@ static __global__ void count_hits(pi_darts darts, round_keys keys, int64_t runs,
 }
 
 static __global__ void count_few_hits(pi_darts darts, uint64_t *total) {
-    uint64_t hits = 0;
-    SL_GRID_STRIDE (i, darts.end - darts.begin)
-        hits += pi_hits(darts.seed, darts.begin + i);
+    int64_t first = darts.begin + (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    uint64_t hits = count_plainly(darts.seed, first, darts.end, (int64_t)gridDim.x * blockDim.x);
     store_grid_sum(total, hits);
 }
 

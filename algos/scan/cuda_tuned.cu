@@ -2,6 +2,7 @@
 // meets a finished prefix. While it waits it moves no data, so tiles are large, and stay in registers as
 // 32-bit values until the prefix is known. The limit is bandwidth: 4 bytes read and 8 written for each value.
 // needs: cub
+#include "../common/resident.cuh"
 #include "scan.h"
 #include "speedlab_cuda.h"
 
@@ -119,9 +120,8 @@ template <int THREADS, int PAIRS, int BLOCKS> static void launch(const sl_call *
     const int32_t *values = (const int32_t *)call->data[VALUES];
     int64_t *sums = (int64_t *)call->data[SUMS];
     ulonglong2 *states = (ulonglong2 *)call->workspace;
-    // Before Pascal, blocks cannot wait for each other.
     if (tiles > 1 && tiles <= BLOCKS * sl_cuda_device()->multiprocessors &&
-        sl_cuda_device()->capability >= 60) {
+        blocks_can_wait_for_each_other()) {
         SL_LAUNCH_TOGETHER(call, (scan<THREADS, PAIRS, BLOCKS, true>), (unsigned)tiles, THREADS, 0, values,
                            sums, call->width, states);
         return;

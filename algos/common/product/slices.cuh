@@ -3,6 +3,7 @@
 #ifndef COMMON_SLICES_CUH
 #define COMMON_SLICES_CUH
 
+#include "../resident.cuh"
 #include "product.h"
 #include "speedlab_cuda.h"
 
@@ -40,8 +41,7 @@ static inline tiling cut_into_jobs(const product &p, int rows, int columns, int 
     int64_t across = sl_divide_up(p.n, columns), tiles = across * sl_divide_up(p.m, rows);
     int64_t steps = sl_divide_up(p.k, step), each = steps,
             least = sl_divide_up(tiles, resident) * (steps + 2);
-    // Before Pascal, blocks cannot wait for each other.
-    int most_waves = sl_cuda_device()->capability >= 60 ? 4 : 0;
+    int most_waves = blocks_can_wait_for_each_other() ? 4 : 0;
     for (int64_t waves = sl_divide_up(2 * tiles, resident); waves <= most_waves; waves++) {
         int64_t shorter = sl_divide_up(steps, waves * resident / tiles),
                 cost = waves * (shorter + 2) + adding;
