@@ -46,7 +46,7 @@ static inline void multiply_nodes(cursor next, int64_t count, const sl_real *x, 
         const int32_t *header = column, *end = header + NODE_HEADER + header[NODE_LENGTH];
         bool prefetches = last && last - end >= AHEAD_IN_X;
         node_vector even = {0}, odd = {0}, pair[2];
-        for (column += NODE_HEADER; end - column >= 2; column += 2, values += 2 * NODE_ROWS) {
+        for (column += NODE_HEADER; end - column >= 2; column += 2, values += (int64_t)2 * NODE_ROWS) {
             __builtin_prefetch(values + AHEAD);
             if (prefetches)
                 __builtin_prefetch(x + column[AHEAD_IN_X]);

@@ -126,7 +126,7 @@ static void cut_windows(const sl_call *call, const sliced *a) {
 static int node_height(csr_rows a, int64_t first_row, const uint16_t *strays, int64_t count) {
     int64_t top = first_row + strays[0], length = length_of(a, top);
     int height = 1;
-    while (length >= SHORTEST_NODE && height < sl_min(count, NODE_ROWS) &&
+    while (length >= SHORTEST_NODE && height < count && height < NODE_ROWS &&
            strays[height] == strays[0] + height && length_of(a, top + height) == length &&
            !memcmp(a.columns + a.offsets[top], a.columns + a.offsets[top + height],
                    (size_t)length * sizeof *a.columns))
