@@ -28,15 +28,16 @@ static __device__ __forceinline__ lanes between(lanes a, lanes b, lanes c) {
 
 enum { WORDS = 4, BYTES = 4 * WORDS, ROWS = 8, MOST_THREADS = 256 };
 
-// Where a strip's rows lie, from the one above it (0) to the one below (ROWS + 1). Rows beyond the picture or
+// Where a strip's rows lie, from the one above it (0) to the one below (the last). Rows beyond the picture or
 // the piece's halo are never needed, so the nearest stands in for them.
+template <int COUNT>
 static __device__ __forceinline__ void find_rows(const median_piece &piece, int64_t top, int64_t x,
-                                                 const uint8_t **rows) {
-    const int below = (int)sl_min(sl_min(piece.bottom, piece.rows) - top, ROWS);
+                                                 const uint8_t *(&rows)[COUNT]) {
+    const int below = (int)sl_min(sl_min(piece.bottom, piece.rows) - top, COUNT - 2);
     rows[1] = piece.from + top * piece.columns + x;
     rows[0] = top > piece.top ? rows[1] - piece.columns : rows[1];
 #pragma unroll
-    for (int y = 1; y <= ROWS; y++) {
+    for (int y = 1; y <= COUNT - 2; y++) {
         rows[y + 1] = rows[y];
         if (y <= below)
             rows[y + 1] += piece.columns;
@@ -104,13 +105,19 @@ static __global__ void __launch_bounds__(MOST_THREADS, 2) filter_words(median_pi
 // writes the 16 among them that start at a whole word. It reads up to 7 bytes before them and 9 after.
 enum { MARGIN = 8, REACH = BYTES + 13 };
 
+// The piece's rows other than the picture's first and last.
+SL_SHARED_CODE int64_t inner_rows(median_piece piece) {
+    return sl_max(sl_min(piece.bottom, piece.rows) - (piece.top == 0), 0);
+}
+
+template <int HEIGHT>
 static __device__ __forceinline__ void filter_shifted(const median_piece &piece, int64_t top, int64_t left) {
-    const int count = (int)sl_min(piece.rows - top, ROWS);
-    const uint8_t *starts[ROWS + 2];
+    const int count = (int)sl_min(sl_min(piece.bottom, piece.rows) - top, HEIGHT);
+    const uint8_t *starts[HEIGHT + 2];
     find_rows(piece, top, left - 4, starts);
-    unsigned in[ROWS + 2][WORDS + 3], out[ROWS][WORDS + 1];
+    unsigned in[HEIGHT + 2][WORDS + 3], out[HEIGHT][WORDS + 1];
 #pragma unroll
-    for (int y = 0; y < ROWS + 2; y++) {
+    for (int y = 0; y < HEIGHT + 2; y++) {
         const unsigned excess = (uintptr_t)starts[y] % 4, *words = (const unsigned *)(starts[y] - excess);
 #pragma unroll
         for (int x = 0; x < WORDS + 3; x++)
@@ -120,9 +127,9 @@ static __device__ __forceinline__ void filter_shifted(const median_piece &piece,
     const unsigned ODD = 0x1010, before = 0x6040 - piece.gap * ODD, after = 0x2000 + piece.gap * ODD;
 #pragma unroll
     for (int x = 0; x <= WORDS; x++) {
-        sorted even[ROWS + 2], odd[ROWS + 2];
+        sorted even[HEIGHT + 2], odd[HEIGHT + 2];
 #pragma unroll
-        for (int y = 0; y < ROWS + 2; y++) {
+        for (int y = 0; y < HEIGHT + 2; y++) {
             const unsigned *words = &in[y][x];
             even[y] = sort_three(__byte_perm(words[0], words[1], before), words[1] << 8,
                                  __byte_perm(words[1], words[2], after));
@@ -130,17 +137,16 @@ static __device__ __forceinline__ void filter_shifted(const median_piece &piece,
                                 __byte_perm(words[1], words[2], after + ODD));
         }
 #pragma unroll
-        for (int y = 0; y < ROWS; y++)
+        for (int y = 0; y < HEIGHT; y++)
             out[y][x] = __byte_perm(median_in(even, y), median_in(odd, y), 0x7351);
     }
     uint8_t *to = piece.to + top * piece.columns + left;
 #pragma unroll
-    for (int y = 0; y < ROWS; y++, to += piece.columns) {
+    for (int y = 0; y < HEIGHT; y++, to += piece.columns) {
         const unsigned lack = -(uintptr_t)to % 4;
-        const bool copied = top + y == piece.top || top + y == piece.bottom;
 #pragma unroll
         for (int x = 0; x < WORDS; x++)
-            if (y < count && !copied)
+            if (y < count)
                 ((unsigned *)(to + lack))[x] = __funnelshift_r(out[y][x], out[y][x + 1], 8 * lack);
     }
 }
@@ -165,20 +171,23 @@ static __device__ __forceinline__ void filter_bytes(const median_piece &piece, i
     copy_borders<uint8_t>(piece, top, x);
 }
 
-// The jobs are numbered in one run, so that no shape leaves threads idle: `across` runs of words in each
-// strip, then the `edge` bytes of each strip that they may miss, and then the rest of the picture's first and
-// last rows.
+// The jobs are numbered in one run, so that no shape leaves threads idle: `across` runs of words for each
+// HEIGHT inner rows, then the `edge` bytes of each strip that they may miss, and then the rest of the
+// picture's first and last rows.
+template <int HEIGHT>
 static __global__ void __launch_bounds__(MOST_THREADS, 2)
     filter_any(median_piece piece, int64_t across, int64_t edge) {
     const int64_t strips = sl_divide_up(piece.rows, ROWS), threads = blockDim.x * blockDim.y;
     const int64_t stride = threads * gridDim.x * gridDim.y;
+    const int64_t runs = sl_divide_up(inner_rows(piece), HEIGHT) * across;
     int64_t job =
         ((int64_t)blockIdx.y * gridDim.x + blockIdx.x) * threads + threadIdx.y * blockDim.x + threadIdx.x;
 #pragma unroll 1
-    for (; job < strips * across; job += stride)
-        filter_shifted(piece, job / across * ROWS, MARGIN + job % across * BYTES);
+    for (; job < runs; job += stride)
+        filter_shifted<HEIGHT>(piece, (piece.top == 0) + job / across * HEIGHT,
+                               MARGIN + job % across * BYTES);
 #pragma unroll 1
-    for (job -= strips * across; job < strips * edge; job += stride)
+    for (job -= runs; job < strips * edge; job += stride)
         filter_bytes(piece, job / edge * ROWS,
                      job % edge + (job % edge < MARGIN + 3 ? 0 : piece.columns - edge));
 #pragma unroll 1
@@ -214,7 +223,8 @@ static void run(sl_call *call) {
     dim3 block = sl_block(call);
     dim3 grid = call->grid.x ? sl_grid_2d(call, 1, 1)
                              : dim3(sl_blocks_for(strips * (across + edge) + across, block.x * block.y));
-    SL_LAUNCH(call, filter_any, grid, block, 0, piece, across, edge);
+    auto filter = inner_rows(piece) <= 2 ? filter_any<2> : filter_any<ROWS>;
+    SL_LAUNCH(call, filter, grid, block, 0, piece, across, edge);
 }
 
 SL_VARIANT(.summary = "sorted rows in registers, by packed minima and maxima",
