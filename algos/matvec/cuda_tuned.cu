@@ -1,9 +1,9 @@
 // With many long rows: a block for each, with several 16-byte loads in flight in each thread. A is read once,
 // so it is marked as streaming and leaves the cache to x. Any other shape is a thin matrix product, whose
-// threads are spread to suit it. The limit is bandwidth, for one pass over A.
-// needs: cub
+// threads are spread to suit it, or goes to cuBLAS and says so. The limit is bandwidth, for one pass over A.
+// needs: cublas cub
 #include "../common/product/thin_choice.cuh"
-#include "matvec.h"
+#include "cublas_product.h"
 
 enum { IN_FLIGHT = 4 };
 
@@ -70,24 +70,38 @@ static thin_choice thin_for(const product &p) {
     return choose_thin(p, patches);
 }
 
-// A spec's own block or grid is meant for the rows.
-static bool goes_by_rows(const sl_call *call) {
-    return call->grid.x || call->block.x != PRODUCT_THREADS ||
-           (call->width * sizeof(sl_real) >= 16 << 10 && call->rows >= 8 * sl_cuda_device()->multiprocessors);
+typedef enum { BY_ROWS, THIN, CUBLAS } method;
+
+static method method_for(const sl_call *call) {
+    // A spec's own block or grid is meant for the rows.
+    if (call->grid.x || call->block.x != PRODUCT_THREADS)
+        return BY_ROWS;
+    const sl_cuda_limits *device = sl_cuda_device();
+    const int64_t for_each = call->rows / device->multiprocessors;
+    // Beyond the cache, cuBLAS takes a few long rows at the rate of memory.
+    if (megabytes_of(product_of(call)) > 1.5e-6 * (double)device->cache_bytes && for_each < 4)
+        return call->rows >= 2 * (int64_t)sizeof(sl_real) ? CUBLAS : THIN;
+    // Blocks need many waves or a single one, or their last leaves much of the GPU idle.
+    const bool is_one_wave = SL_REAL == SL_FLOAT32 && for_each >= 2 && for_each < 4;
+    return (for_each >= 32 && call->width >= 4096) || (is_one_wave && call->width >= 2048) ? BY_ROWS : THIN;
 }
 
 static size_t workspace(const sl_call *call) {
-    return goes_by_rows(call) ? 0 : thin_workspace(product_of(call), thin_for(product_of(call)));
+    return method_for(call) == THIN ? thin_workspace(product_of(call), thin_for(product_of(call))) : 0;
 }
 
 static void run(sl_call *call) {
     const product p = product_of(call);
-    if (!goes_by_rows(call))
+    if (method_for(call) == CUBLAS) {
+        sl_note(call, "went to cuBLAS, because no method of ours pays at this shape");
+        return multiply_with_cublas(call);
+    }
+    if (method_for(call) == THIN)
         return launch_thin(call, p, thin_for(p).kernel, thin_for(p).layout);
     unsigned grid = call->grid.x ? call->grid.x : (unsigned)sl_min(p.m, INT32_MAX);
     SL_LAUNCH(call, multiply, grid, sl_block(call), 0, p.a, p.b, p.c, p.m, p.k);
 }
 
-SL_VARIANT(.summary = "a block for each long row, or threads spread to suit the shape",
+SL_VARIANT(.summary = "a block for each long row, threads spread to suit the shape, or cuBLAS",
            .traits = SL_USES_GRID | SL_STAGES_DATA, .block = {PRODUCT_THREADS},
            .unsupported = sl_needs_whole_warps, .workspace = workspace, .run = run);

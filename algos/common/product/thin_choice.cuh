@@ -61,6 +61,12 @@ static inline double thin_microseconds(const product &p, const thin_layout &layo
     return 0.96 + (cut.slices > 1 ? 1.9 : 0) + overlapped(work, memory, latency);
 }
 
+// A warp with few lanes along K reads from many rows of A at once. If those are long, their lines leave L1
+// before they are used up, which the model does not see.
+static inline int least_deep(const product &p) {
+    return p.n > 1 || p.k < 32 ? 0 : p.k < 128 ? 3 : p.k < 384 ? 4 : 5;
+}
+
 // The search takes longer than a small product does, so the last answer is kept.
 template <int COUNT>
 static inline thin_choice choose_thin(const product &p, const thin_choice (&patches)[COUNT]) {
@@ -71,7 +77,7 @@ static inline thin_choice choose_thin(const product &p, const thin_choice (&patc
     last = p, best = patches[0];
     for (thin_choice each : patches)
         for (int across = 0; 1 << across <= PRODUCT_THREADS && 1 << across < 2 * p.n; across++)
-            for (int deep = 0; 1 << (across + deep) <= PRODUCT_THREADS; deep++) {
+            for (int deep = least_deep(p); 1 << (across + deep) <= PRODUCT_THREADS; deep++) {
                 each.layout.across = across, each.layout.deep = deep;
                 each.microseconds = thin_microseconds(p, each.layout);
                 best = each.microseconds < best.microseconds ? each : best;
