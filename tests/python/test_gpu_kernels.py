@@ -24,7 +24,7 @@ def saved(*arrays, name="array"):
     return paths
 
 
-@pytest.mark.parametrize("size, precision", [("1100x1201x1003", "f32"), ("3001x3100x2900", "f64")])
+@pytest.mark.parametrize("size, precision", [("1500x1601x1003", "f32"), ("3001x3100x2900", "f64")])
 def test_no_kind_of_values_makes_a_large_product_start_again(size, precision):
     values = ["signed", "positive", "scaled", "scattered", "opposed"]
     found = notes("matmul", sizes=size, params={"precision": precision, "values": values})
@@ -55,6 +55,20 @@ def test_thin_products_in_slices_and_in_pieces():
     notes("matvec", sizes=["7x300001", "300001x7", "4101x1100"], transfer=["pinned", "streams"])
 
 
+def test_narrow_products_of_each_tile_at_every_alignment():
+    sides = [(40002 + side, side, depth) for side, depth in [(13, 77), (30, 130), (59, 203), (64, 48)]]
+    sizes = [f"{m}x{n}x{k}" for a, b, k in sides for m, n in [(a, b), (b, a)]] + ["61x131x50001"]
+    found = notes(
+        "matmul", sizes=sizes, transfer=["pinned", "streams"], params={"values": ["positive", "scattered"]}
+    )
+    assert found.count("") > len(found) / 2
+
+
+def test_matvec_by_rows_and_by_cublas():
+    found = notes("matvec", sizes=["2051x300", "4099x6001", "1000003x40"], transfer="pinned")
+    assert ["cuBLAS" in note for note in found] == [False, False, True]
+
+
 def test_scan_over_one_tile_a_few_and_many():
     notes("scan", sizes=[8191, 16383, 100001, 3000001])
 
@@ -74,10 +88,27 @@ def test_sort_of_uneven_keys():
 
 
 def test_spmv_with_several_slices_for_each_warp():
-    notes("spmv", sizes=2500001, params={"pattern": ["grid5", "power_law", "long_rows"]})
+    notes("spmv", sizes=1200001, params={"pattern": ["grid5", "power_law", "long_rows"]})
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_spmv_of_rows_that_are_empty_ragged_or_share_many_columns(dtype):
+    sparse = pytest.importorskip("scipy.sparse")
+    nodes, width = 30001, 90003
+    band = sparse.diags([1.0] * 27, range(-260, 280, 20), (nodes, nodes))
+    lengths = RANDOM.integers(0, numpy.repeat([1, 3, 40, 300, 900], 211))
+    rows = numpy.repeat(numpy.arange(len(lengths)), lengths)
+    ragged = sparse.coo_matrix(
+        (numpy.ones(len(rows)), (rows, RANDOM.integers(0, width, len(rows)))), (1100, width)
+    )
+    matrix = sparse.vstack([ragged, sparse.kron(band, numpy.ones((3, 3))), ragged]).tocsr().astype(dtype)
+    matrix.data[:] = RANDOM.integers(1, 9, matrix.nnz)
+    x = RANDOM.integers(-8, 9, width).astype(dtype)
+    numpy.testing.assert_array_equal(speedlab.apply("spmv", matrix, x, only="cuda/tuned"), matrix @ x)
 
 
 @pytest.mark.parametrize("channels", [1, 3, 4])
 def test_median_of_a_large_image_whose_rows_start_anywhere(channels):
-    image = RANDOM.integers(0, 256, (531, 1003, channels), numpy.uint8)
-    notes("median", inputs=saved(image), transfer=["pinned", "streams"])
+    shapes = [(531, 1003), (3, 200003), (4, 150001), (11, 50002)]
+    images = [RANDOM.integers(0, 256, (*shape, channels), numpy.uint8) for shape in shapes]
+    notes("median", inputs=saved(*images), transfer=["pinned", "streams"])

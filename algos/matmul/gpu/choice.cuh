@@ -1,5 +1,5 @@
 // Which method multiplies a shape. On Hopper it is the one that a model of its time ranks first; the models
-// were fitted on an H200, and that of cuBLAS is hopeful, so that a close call goes to the library.
+// were fitted on an H200, and that of cuBLAS is a little hopeful, so that a close call goes to the library.
 #ifndef MATMUL_CHOICE_CUH
 #define MATMUL_CHOICE_CUH
 
@@ -21,12 +21,18 @@ static inline double padded(int64_t count, int64_t each) {
 }
 
 static inline double cublas_microseconds(const product &p) {
-    const bool is_double = SL_REAL == SL_FLOAT64;
-    const int64_t tile = is_double ? 64 : 32;
+    const double start = (double)sl_min(p.k, 500), megabytes = megabytes_of(p);
+    const int64_t tile = SL_REAL == SL_FLOAT64 && (sl_min(p.m, p.n) <= 8 || sl_max(p.m, p.n) > 32) ? 64 : 32;
     const double products = padded(p.m, tile) * padded(p.n, tile) * padded(p.k, 16);
-    return (is_double ? 2 : 2.5) + 0.01 * (double)sl_min(p.k, 500) +
-           (is_double ? fmax(0.22 * megabytes_of(p), products / 30e6)
-                      : fmax(0.32 * megabytes_of(p), products / 24e6));
+#ifdef SL_F64
+    return 2 + 0.01 * start + fmax(0.22 * megabytes, products / 30e6);
+#else
+    // It has good kernels for a few rows, and for a C that is nearly all of the data.
+    if (p.m >= 3 && p.m <= 12 && p.n >= 1000 && p.k >= 200 && p.k <= 1024)
+        return 2 + (0.2 + 0.02 * (double)p.m) * megabytes;
+    const double for_a_megabyte = sl_min(p.m, p.n) >= 20 && p.k <= 20 ? 0.4 : 0.7;
+    return 1.5 + 0.008 * start + fmax(for_a_megabyte * megabytes, products / 24e6);
+#endif
 }
 
 static inline thin_choice thin_for(const product &p) {
@@ -46,29 +52,32 @@ static inline double residues_microseconds(const product &p) {
 static inline double tf32_microseconds(const product &p, const tf32_shape &shape) {
     const tiling cut = tf32_tiling(p, shape);
     const int64_t processors = sl_cuda_device()->multiprocessors, jobs = (int64_t)cut.tiles * cut.slices;
-    const double area = shape.rows * shape.columns, steps = (double)(cut.slice_length / shape.depth);
-    const double each = 3.4e-6 * area * fmin((double)cut.slice_length, padded(p.k, 16)) + 1.14e-4 * area +
-                        0.0032 * steps * (shape.rows + shape.columns);
-    return 1.5 + (cut.slices > 1 ? 2.3 : 0) +
-           overlapped(0.14 * megabytes_of(p), each * (double)sl_divide_up(jobs, processors),
-                      0.48 * steps * (double)sl_divide_up(jobs, shape.blocks * processors));
+    const double steps = (double)(cut.slice_length / STAGE_DEPTH);
+    const double each = steps * (0.328 + 0.0079 * shape.short_side) + 0.24 + 0.0116 * shape.short_side;
+    return 1.25 + (cut.slices > 1 ? 2.35 : 0) +
+           overlapped(0.145 * megabytes_of(p), each * (double)sl_divide_up(jobs, processors),
+                      0.574 * steps * (double)sl_divide_up(jobs, shape.blocks * processors));
 }
 
-static inline tf32_shape tf32_for(const product &p) {
-    static const tf32_shape shapes[] = {
-        tf32_shape_of<tf32_tile<8, 1, 2>>(), tf32_shape_of<tf32_tile<8, 1, 4>>(),
-        tf32_shape_of<tf32_tile<1, 1, 2>>(), tf32_shape_of<tf32_tile<2, 2, 4>>()};
+template <bool IS_TALL> static inline tf32_shape tf32_for(const product &p) {
+    static const tf32_shape shapes[] = {tf32_shape_of<tf32_tile<IS_TALL, 16>>(),
+                                        tf32_shape_of<tf32_tile<IS_TALL, 32>>(),
+                                        tf32_shape_of<tf32_tile<IS_TALL, 64>>()};
     tf32_shape best = shapes[0];
     for (const tf32_shape &each : shapes)
         best = tf32_microseconds(p, each) < tf32_microseconds(p, best) ? each : best;
     return best;
 }
 
+static inline tf32_shape tf32_for(const product &p) {
+    return p.m >= p.n ? tf32_for<true>(p) : tf32_for<false>(p);
+}
+
 static inline double halves_microseconds(const product &p) {
     const split_plan plan = plan_split(p, true, NULL);
     const double waves = (double)sl_divide_up(plan.tiles, sl_cuda_device()->multiprocessors);
-    return 14 + 0.0011 * (double)p.m + 3.8e-6 * (double)((p.m + p.n) * p.k) +
-           waves * (plan.tile_columns == WIDE ? 1 : 0.5) * (0.56 * (double)plan.a.steps + 20);
+    return 6.5 + 3.6e-6 * (double)((p.m + p.n) * p.k) +
+           waves * (plan.tile_columns == WIDE ? 1 : 0.5) * (0.5 * (double)plan.a.steps + 19.5);
 }
 #endif
 
@@ -92,13 +101,14 @@ static inline method method_for(const product &p) {
         if (microseconds < fastest)
             best = other, fastest = microseconds;
     };
-    consider(THIN, thin_for(p).microseconds);
+    // Where it is a close call, the model of plain sums runs low.
+    consider(THIN, (SL_REAL == SL_FLOAT64 ? 1.3 : 1.15) * thin_for(p).microseconds);
 #ifdef SL_F64
     if (least >= 1024)
         consider(RESIDUES, residues_microseconds(p));
 #else
     // With fewer terms, the last bit of a split number would show. Halves would often have to be repaired.
-    if (p.k >= 8)
+    if (p.k >= 8 && p.k <= INT32_MAX && least >= 4)
         consider(TF32, tf32_microseconds(p, tf32_for(p)));
     if (p.k >= 200)
         consider(HALVES, halves_microseconds(p));

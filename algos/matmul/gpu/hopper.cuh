@@ -4,10 +4,15 @@
 
 #include <stdint.h>
 
+// Lets the tensor cores and the copy engine see what this thread has written to shared memory.
+static __device__ inline void publish_shared(void) {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
 // Barriers and tiles are named by their addresses in shared memory.
 static __device__ inline void barrier_init(unsigned barrier, int arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals));
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    publish_shared();
 }
 
 static __device__ inline void barrier_arrive(unsigned barrier) {
@@ -53,6 +58,22 @@ static __device__ inline void copy_to_cluster(unsigned to, const void *from, uns
                  "[%0], [%1], %2, [%3], %4;" ::"r"(to),
                  "l"(from), "r"(bytes), "r"(barrier), "h"((uint16_t)((1 << blocks) - 1))
                  : "memory");
+}
+
+// Queues a thread's copy of 16 aligned bytes. Only the first `bytes` are read, and the others become zeros.
+static __device__ inline void copy_pack(unsigned to, const void *from, int bytes, bool wanted) {
+    asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0; "
+                 "@wanted cp.async.ca.shared.global.L2::128B [%0], [%1], 16, %2; }" ::"r"(to),
+                 "l"(from), "r"(bytes), "r"((int)wanted)
+                 : "memory");
+}
+
+static __device__ inline void end_batch_of_packs(void) {
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+template <int LATER_BATCHES> static __device__ inline void await_packs(void) {
+    asm volatile("cp.async.wait_group %0;" ::"n"(LATER_BATCHES) : "memory");
 }
 
 // Lines of 128 bytes with the 128-byte swizzle, in groups of eight that lie 1024 bytes apart.
@@ -107,6 +128,35 @@ static __device__ inline void multiply_add(unsigned (&sums)[128], uint64_t a, ui
         : "l"(a), "l"(b));
 }
 
+// The same for TF32, with `a` in registers: 8 of K, and 16, 32 or 64 columns.
+static __device__ inline void multiply_add(float (&sums)[8], const uint4 &a, uint64_t b, int keep) {
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %13, 0; wgmma.mma_async.sync.aligned.m64n16k8.f32.tf32.tf32 {"
+        "%0, %1, %2, %3, %4, %5, %6, %7"
+        "}, {%8, %9, %10, %11}, %12, keep, 1, 1; }"
+        : SUMS_4("+f", 0), SUMS_4("+f", 4)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"(keep));
+}
+
+static __device__ inline void multiply_add(float (&sums)[16], const uint4 &a, uint64_t b, int keep) {
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %21, 0; wgmma.mma_async.sync.aligned.m64n32k8.f32.tf32.tf32 {"
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
+        "}, {%16, %17, %18, %19}, %20, keep, 1, 1; }"
+        : SUMS_16("+f", 0)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"(keep));
+}
+
+static __device__ inline void multiply_add(float (&sums)[32], const uint4 &a, uint64_t b, int keep) {
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %37, 0; wgmma.mma_async.sync.aligned.m64n64k8.f32.tf32.tf32 {"
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
+        "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+        "}, {%32, %33, %34, %35}, %36, keep, 1, 1; }"
+        : SUMS_32("+f", 0)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b), "r"(keep));
+}
+
 static __device__ inline void begin_multiplying(void) {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 }
@@ -120,7 +170,8 @@ static __device__ inline void await_earlier_products(void) {
     asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
-// These empty statements keep the compiler from reading a sum before it is there.
+// These empty statements keep the compiler from reading a sum before it is there, and from putting off an
+// operand until the products have begun.
 static __device__ inline void settle(float &sum) {
     asm volatile("" : "+f"(sum)::"memory");
 }

@@ -1,144 +1,188 @@
-// Single precision from three TF32 products, hi hi + hi lo + lo hi, split in registers. TF32 has the range of
-// f32, so nothing is scaled, and A and B are read as they are. That suits shapes which are too small or too
-// narrow to pay for the passes of halves.cuh. It reaches about the rate of SGEMM, but on narrow tiles too.
+// Single precision from three TF32 products, hi hi + hi lo + lo hi. TF32 has the range of f32, so nothing is
+// scaled, and A and B are read once and as they are. That suits shapes which are too small or too narrow to
+// pay for the passes of halves.cuh.
+//
+// A tile has a long side and a short one. The long side's operand, be it A or B, is split in the registers of
+// the warps that multiply it. The short side's is split once for the whole block, into shared memory.
 #ifndef MATMUL_TF32_PRODUCT_CUH
 #define MATMUL_TF32_PRODUCT_CUH
 
-#include "../../common/product/slices.cuh"
+#include "stages.cuh"
 
-// A block's warps stand in a grid, and each sums DOWN x ACROSS fragments of 16 x 8. The padding of the
-// pitches keeps a fragment's loads in different banks.
-template <int WARPS_DOWN_, int DOWN_, int ACROSS_> struct tf32_tile {
+#include <type_traits>
+
+enum { LONG_SIDE = 128 };
+
+template <bool IS_TALL_, int SHORT_SIDE_> struct tf32_tile {
     enum {
-        WARPS_DOWN = WARPS_DOWN_,
-        DOWN = DOWN_,
-        ACROSS = ACROSS_,
-        DEPTH = 32,
-        BAND = 16 * WARPS_DOWN,
-        ROWS = BAND * DOWN,
-        COLUMNS = 8 * ACROSS * (PRODUCT_THREADS / 32 / WARPS_DOWN),
-        A_PITCH = DEPTH + 4,
-        B_PITCH = COLUMNS + 8,
-        STAGE = ROWS * A_PITCH + DEPTH * B_PITCH,
-        BLOCKS = DOWN * ACROSS <= 2 ? 3 : 2,
-        STAGES = (216 << 10) / BLOCKS / (STAGE * sizeof(float))
+        IS_TALL = IS_TALL_,
+        SHORT_SIDE = SHORT_SIDE_,
+        // What a multiprocessor's registers and shared memory have room for.
+        BLOCKS = SHORT_SIDE_ == 16 ? 3 : 2,
+        STAGES = SHORT_SIDE_ == 32 ? 3 : 2,
+        ROWS = IS_TALL ? (int)LONG_SIDE : SHORT_SIDE_,
+        COLUMNS = IS_TALL ? SHORT_SIDE_ : (int)LONG_SIDE,
+        C_PITCH = COLUMNS + (IS_TALL ? 2 : 1) // free of bank conflicts
     };
-    static_assert(BAND * B_PITCH <= STAGE, "a band of C leaves through a stage");
+    typedef staged_a<ROWS> a;
+    typedef staged_b<COLUMNS> b;
+    typedef std::conditional_t<IS_TALL_, a, b> long_side;
+    typedef std::conditional_t<IS_TALL_, b, a> short_side;
+    // Shared memory has the tile of C, whose start also holds the split operand, and then the stages.
+    enum { STAGE = a::FLOATS + b::FLOATS, BYTES = 4 * (ROWS * C_PITCH + STAGES * STAGE) };
 };
 
-#if __CUDA_ARCH__ >= 800
-// Queues a copy of `rows` x `columns` into shared memory, with zeros beyond them, in runs of WIDTH floats.
-template <int ROWS, int COLUMNS, int PITCH, int WIDTH>
-static __device__ inline void fetch_runs(float *to, const float *from, int64_t pitch, int rows, int columns) {
-    enum { RUNS = COLUMNS / WIDTH, AT_ONCE = PRODUCT_THREADS / RUNS };
-    const int row = threadIdx.x / RUNS, column = threadIdx.x % RUNS * WIDTH;
-    const unsigned place = (unsigned)__cvta_generic_to_shared(to + row * PITCH + column);
-    const int filled = column < columns ? rows - row : 0;
-    from += row * pitch + column;
-#pragma unroll
-    for (int i = 0; i < ROWS; i += AT_ONCE, from += AT_ONCE * pitch)
-        if (AT_ONCE <= ROWS || row < ROWS)
-            asm volatile("{ .reg .pred outside; setp.le.s32 outside, %3, %4; "
-                         "cp.async.ca.shared.global [%0], [%1], %2, outside; }" ::"r"(place + 4 * i * PITCH),
-                         "l"(from), "n"(4 * WIDTH), "r"(filled), "r"(i)
-                         : "memory");
+// Jobs are cut with the long side down, so that neighbouring ones share the long operand in L2.
+SL_SHARED_CODE product upright(product p, bool is_tall) {
+    return is_tall ? p : product{p.b, p.a, p.c, p.n, p.m, p.k};
 }
 
-template <int ROWS, int COLUMNS, int PITCH>
-static __device__ inline void fetch(float *to, const float *from, int64_t pitch, int64_t rows,
-                                    int64_t columns) {
-    int height = (int)sl_min(rows, ROWS), width = (int)sl_min(columns, COLUMNS);
-    if (pitch % 4 == 0 && sl_is_aligned(from))
-        fetch_runs<ROWS, COLUMNS, PITCH, 4>(to, from, pitch, height, width);
-    else
-        fetch_runs<ROWS, COLUMNS, PITCH, 1>(to, from, pitch, height, width);
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+template <typename T>
+static __device__ inline tile_job tf32_job(const product &p, const tiling &cut, unsigned index) {
+    const tile_job job = job_at(p, cut, index);
+    return T::IS_TALL ? job : tile_job{job.left, job.top, job.begin, job.end, job.c};
 }
 
 // The tensor cores ignore the last 13 bits of `lo`.
 static __device__ inline void split_tf32(float value, unsigned &hi, unsigned &lo) {
     hi = (__float_as_uint(value) + 0x1000) & 0xffffe000;
     lo = __float_as_uint(value - __uint_as_float(hi));
+    settle(hi), settle(lo);
 }
 
-static __device__ inline void multiply_add_tf32(float (&sums)[4], const unsigned (&a)[4],
-                                                const unsigned (&b)[2]) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
-        "{%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+// A thread's places in a stage, and in the split operand. That has lines of 128 bytes with the 128-byte
+// swizzle: all the hi, and then all the lo.
+typedef struct {
+    int in_long, in_short, in_split;
+} split_places;
+
+// Pairs of warps take eight lines of the short side each, and a warp one half of K.
+template <typename T> static __device__ inline split_places places_of(const product &p) {
+    const int warp = threadIdx.x / 32, lane = threadIdx.x % 32, line = warp / 2 * 8 + lane % 8;
+    return {kept(T::long_side::place_of(p, 16 * warp + lane / 4, lane % 4) + (T::IS_TALL ? 0 : T::a::FLOATS)),
+            kept(T::short_side::place_of(p, line, lane / 8) + warp % 2 * T::short_side::NEXT_HALF +
+                 (T::IS_TALL ? T::a::FLOATS : 0)),
+            kept(8 * line + (warp % 2 * 4 + lane / 8 ^ lane % 8))};
 }
 
-// Tensor cores truncate as they add, so they sum 16 of K only, the small products first. `a` and `b` point at
-// the thread's first elements.
 template <typename T>
-static __device__ inline void sum_sixteen(const float *a, const float *b,
-                                          float (&sums)[T::DOWN][T::ACROSS][4]) {
-    unsigned a_hi[T::DOWN][2][4], a_lo[T::DOWN][2][4];
+static __device__ inline void split_short_side(const product &p, const float *stage, const split_places &own,
+                                               uint4 *split) {
 #pragma unroll
-    for (int i = 0; i < T::DOWN; i++)
-#pragma unroll
-        for (int at = 0; at < 8; at++)
-            split_tf32(a[(i * T::BAND + at % 2 * 8) * T::A_PITCH + at / 2 * 4], a_hi[i][at / 4][at % 4],
-                       a_lo[i][at / 4][at % 4]);
-#pragma unroll
-    for (int j = 0; j < T::ACROSS; j++) {
-        unsigned b_hi[2][2], b_lo[2][2];
-#pragma unroll
-        for (int at = 0; at < 4; at++)
-            split_tf32(b[4 * at * T::B_PITCH + 8 * j], b_hi[at / 2][at % 2], b_lo[at / 2][at % 2]);
-#pragma unroll
-        for (int i = 0; i < T::DOWN; i++) {
-            float step[4] = {};
-#pragma unroll
-            for (int half = 0; half < 2; half++) {
-                multiply_add_tf32(step, a_lo[i][half], b_hi[half]);
-                multiply_add_tf32(step, a_hi[i][half], b_lo[half]);
-            }
-            multiply_add_tf32(step, a_hi[i][0], b_hi[0]);
-            multiply_add_tf32(step, a_hi[i][1], b_hi[1]);
-#pragma unroll
-            for (int at = 0; at < 4; at++)
-                sums[i][j][at] += step[at];
-        }
+    for (int line = 0; line < T::SHORT_SIDE && (T::SHORT_SIDE >= 32 || threadIdx.x < 8 * T::SHORT_SIDE);
+         line += 32) {
+        const int first = threadIdx.x / 64 * 8;
+        const int further =
+            T::short_side::place_of(p, first + line, 0) - T::short_side::place_of(p, first, 0);
+        const float4 values = T::short_side::read(p, stage + own.in_short + further);
+        uint4 hi, lo, *to = split + own.in_split + 8 * line;
+        split_tf32(values.x, hi.x, lo.x), split_tf32(values.y, hi.y, lo.y);
+        split_tf32(values.z, hi.z, lo.z), split_tf32(values.w, hi.w, lo.w);
+        to[0] = hi, to[8 * T::SHORT_SIDE] = lo;
     }
+    publish_shared();
+}
+
+// Into the fragments for each 8 of K.
+template <typename T, int EIGHTS>
+static __device__ inline void split_long_side(const product &p, const float *at, uint4 (&hi)[EIGHTS],
+                                              uint4 (&lo)[EIGHTS]) {
+    typedef typename T::long_side side;
+#pragma unroll
+    for (int i = 0; i < EIGHTS; i += 2, at += side::NEXT_HALF) {
+        const float4 upper = side::read(p, at), lower = side::read(p, at + 8 * side::NEXT_LINE);
+        split_tf32(upper.x, hi[i].x, lo[i].x), split_tf32(lower.x, hi[i].y, lo[i].y);
+        split_tf32(upper.y, hi[i].z, lo[i].z), split_tf32(lower.y, hi[i].w, lo[i].w);
+        split_tf32(upper.z, hi[i + 1].x, lo[i + 1].x), split_tf32(lower.z, hi[i + 1].y, lo[i + 1].y);
+        split_tf32(upper.w, hi[i + 1].z, lo[i + 1].z), split_tf32(lower.w, hi[i + 1].w, lo[i + 1].w);
+    }
+}
+
+// Adds the products of this many times 8 of K to `sums`, and calls `refill` once the stage is free. Tensor
+// cores truncate as they add, so they sum one step only, the small products first.
+template <typename T, int EIGHTS, typename F>
+static __device__ inline void sum_step(const product &p, const float *at, const uint4 *split,
+                                       float (&sums)[T::SHORT_SIDE / 2], F refill) {
+    // In units of 16 bytes: the next 8 of K, and the lo lines.
+    const int NEXT = 2, LO = 8 * T::SHORT_SIDE;
+    const uint64_t other = describe_tile((unsigned)__cvta_generic_to_shared(split));
+    uint4 hi[EIGHTS], lo[EIGHTS];
+    float step[T::SHORT_SIDE / 2];
+    split_long_side<T>(p, at, hi, lo);
+    __syncthreads();
+    refill();
+    begin_multiplying();
+#pragma unroll
+    for (int i = 0; i < EIGHTS; i++) {
+        multiply_add(step, lo[i], other + i * NEXT, i);
+        multiply_add(step, hi[i], other + i * NEXT + LO, 1);
+    }
+#pragma unroll
+    for (int i = 0; i < EIGHTS; i++)
+        multiply_add(step, hi[i], other + i * NEXT, 1);
+    end_multiplying();
+    await_products(step);
+#pragma unroll
+    for (int i = 0; i < T::SHORT_SIDE / 2; i++)
+        sums[i] += step[i];
 }
 
 // Passes the sums through shared memory, so that a warp writes neighbouring elements, and clears them.
 template <typename T>
-static __device__ inline void store_sums(const product &p, const tile_job &job, float *stage, int top,
-                                         int left, float (&sums)[T::DOWN][T::ACROSS][4]) {
+static __device__ inline void store_sums(const product &p, const tile_job &job, float *tile,
+                                         float (&sums)[T::SHORT_SIDE / 2]) {
     enum { AT_ONCE = PRODUCT_THREADS / T::COLUMNS };
-    const int lane = threadIdx.x % 32, row = threadIdx.x / T::COLUMNS, column = threadIdx.x % T::COLUMNS;
+    const int along = threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4, across = threadIdx.x % 4 * 2;
+    // A thread's further lines never carry into the upper bits of its first, so their rows add up.
+    float *own =
+        tile + T::a::row_in(T::IS_TALL ? along : across) * T::C_PITCH + (T::IS_TALL ? across : along);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < T::SHORT_SIDE / 2; i++) {
+        const int more_along = i / 2 % 2 * 8, more_across = i / 4 * 8 + i % 2;
+        own[T::a::row_in(T::IS_TALL ? more_along : more_across) * T::C_PITCH +
+            (T::IS_TALL ? more_across : more_along)] = sums[i];
+        sums[i] = 0;
+    }
+    __syncthreads();
+    const int row = threadIdx.x / T::COLUMNS, column = threadIdx.x % T::COLUMNS;
     const int rows = job.left + column < p.n ? (int)sl_min(p.m - job.top, T::ROWS) - row : 0;
     float *c = job.c + (job.top + row) * p.n + job.left + column;
 #pragma unroll
-    for (int i = 0; i < T::DOWN; i++) {
-        __syncthreads();
-#pragma unroll
-        for (int j = 0; j < T::ACROSS; j++)
-#pragma unroll
-            for (int at = 0; at < 4; at += 2) {
-                *(float2 *)&stage[(top + lane / 4 + 4 * at) * T::B_PITCH + left + 8 * j + lane % 4 * 2] =
-                    make_float2(sums[i][j][at], sums[i][j][at + 1]);
-                sums[i][j][at] = sums[i][j][at + 1] = 0;
-            }
-        __syncthreads();
-#pragma unroll
-        for (int below = 0; below < T::BAND; below += AT_ONCE, c += AT_ONCE * p.n)
-            if (i * T::BAND + below < rows)
-                *c = stage[(row + below) * T::B_PITCH + column];
+    for (int below = 0; below < T::ROWS; below += AT_ONCE, c += AT_ONCE * p.n) {
+        const float sum = tile[(row + below) * T::C_PITCH + column];
+        if (below < rows)
+            *c = sum;
     }
 }
 
-// Walks through the steps of all a block's jobs. Its job begins at the step.
-struct step_cursor {
+// Walks through the steps of all a block's jobs, and queues their copies.
+template <typename T> struct fetcher {
+    typename T::a::copier a;
+    typename T::b::copier b;
     unsigned index;
-    tile_job job;
+    int rest, rows, columns; // the first of K
 
-    __device__ void advance(const product &p, const tiling &cut, int depth) {
-        job.begin += depth;
-        if (job.begin >= job.end)
-            job = job_at(p, cut, index += gridDim.x);
+    __device__ void start(const product &p, const tiling &cut, unsigned job_index) {
+        const tile_job job = tf32_job<T>(p, cut, index = job_index);
+        rest = (int)(job.end - job.begin);
+        rows = (int)sl_min(p.m - job.top, T::ROWS), columns = (int)sl_min(p.n - job.left, LONG_SIDE + 4);
+        a.aim_at(p.a + job.top * p.k + job.begin, p.k);
+        b.aim_at(p.b + job.begin * p.n + job.left, p.n);
+    }
+
+    __device__ void fetch(const product &p, const tiling &cut, float *stage) {
+        if (index < cut.tiles * cut.slices) {
+            a.fetch(stage, p.k, rows, rest);
+            b.fetch(stage + T::a::FLOATS, p.n, rest, columns);
+            if (rest < STAGE_DEPTH)
+                T::b::clear_from(rest, stage + T::a::FLOATS);
+            a.from += STAGE_DEPTH, b.from += STAGE_DEPTH * p.n, rest -= STAGE_DEPTH;
+            if (rest <= 0)
+                start(p, cut, index + gridDim.x);
+        }
+        end_batch_of_packs();
     }
 };
 #endif
@@ -146,45 +190,33 @@ struct step_cursor {
 // The copies run ahead of the sums, also from one job into the next.
 template <typename T>
 static __global__ void __launch_bounds__(PRODUCT_THREADS, T::BLOCKS) multiply_tf32(product p, tiling cut) {
-#if __CUDA_ARCH__ >= 800
-    SL_DYNAMIC_SHARED(float, stages);
-    const unsigned jobs = cut.tiles * cut.slices;
-    const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
-    const int top = warp % T::WARPS_DOWN * 16, left = warp / T::WARPS_DOWN * T::ACROSS * 8;
-    step_cursor ahead = {blockIdx.x, job_at(p, cut, blockIdx.x)}, now = ahead;
-    float sums[T::DOWN][T::ACROSS][4] = {};
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    extern __shared__ __align__(1024) float tile[]; // for the swizzle
+    float *stages = tile + T::ROWS * T::C_PITCH;
+    fetcher<T> ahead = {{p.a, p.k}, {p.b, p.n}};
+    ahead.start(p, cut, blockIdx.x);
 #pragma unroll 1
-    for (int filling = 0, waiting = T::STAGES - 1; now.index < jobs;) {
-        asm volatile("cp.async.wait_group %0;" ::"n"(T::STAGES - 2) : "memory");
-        __syncthreads();
-        if (ahead.index < jobs) {
-            const tile_job &job = ahead.job;
-            float *to = stages + filling * T::STAGE;
-            fetch<T::ROWS, T::DEPTH, T::A_PITCH>(to, p.a + job.top * p.k + job.begin, p.k, p.m - job.top,
-                                                 job.end - job.begin);
-            fetch<T::DEPTH, T::COLUMNS, T::B_PITCH>(to + T::ROWS * T::A_PITCH,
-                                                    p.b + job.begin * p.n + job.left, p.n,
-                                                    job.end - job.begin, p.n - job.left);
-            ahead.advance(p, cut, T::DEPTH);
+    for (int i = 0; i < T::STAGES; i++)
+        ahead.fetch(p, cut, stages + i * T::STAGE);
+    const split_places own = places_of<T>(p);
+    float sums[T::SHORT_SIDE / 2] = {};
+#pragma unroll 1
+    for (unsigned index = blockIdx.x, oldest = 0; index < cut.tiles * cut.slices; index += gridDim.x) {
+        const tile_job job = job_at(p, cut, index);
+#pragma unroll 1
+        for (int rest = (int)(job.end - job.begin); rest > 0; rest -= STAGE_DEPTH) {
+            float *stage = stages + oldest * T::STAGE;
+            auto refill = [&] { ahead.fetch(p, cut, stage); };
+            oldest = oldest + 1 == T::STAGES ? 0 : oldest + 1;
+            await_packs<T::STAGES - 1>();
+            __syncthreads();
+            split_short_side<T>(p, stage, own, (uint4 *)tile);
+            if (rest > STAGE_DEPTH / 2)
+                sum_step<T, 4>(p, stage + own.in_long, (uint4 *)tile, sums, refill);
+            else
+                sum_step<T, 2>(p, stage + own.in_long, (uint4 *)tile, sums, refill);
         }
-        asm volatile("cp.async.commit_group;" ::: "memory");
-        filling = filling + 1 == T::STAGES ? 0 : filling + 1;
-        if (waiting > 0) {
-            waiting--;
-            continue;
-        }
-        float *oldest = stages + filling * T::STAGE;
-        const float *a = oldest + (top + lane / 4) * T::A_PITCH + lane % 4;
-        const float *b = oldest + T::ROWS * T::A_PITCH + lane % 4 * T::B_PITCH + left + lane / 4;
-        const int64_t rest = now.job.end - now.job.begin;
-        if (now.job.top + top < p.m && now.job.left + left < p.n)
-#pragma unroll
-            for (int along = 0; along < T::DEPTH; along += 16)
-                if (along < rest)
-                    sum_sixteen<T>(a + along, b + along * T::B_PITCH, sums);
-        if (rest <= T::DEPTH)
-            store_sums<T>(p, now.job, oldest, top, left, sums);
-        now.advance(p, cut, T::DEPTH);
+        store_sums<T>(p, tf32_job<T>(p, cut, index), tile, sums);
     }
     add_slices(p, cut);
 #else
@@ -195,16 +227,17 @@ static __global__ void __launch_bounds__(PRODUCT_THREADS, T::BLOCKS) multiply_tf
 
 typedef struct {
     void (*kernel)(product p, tiling cut);
-    int rows, columns, depth, blocks;
+    bool is_tall;
+    int short_side, blocks;
     size_t shared_bytes;
 } tf32_shape;
 
 template <typename T> static inline tf32_shape tf32_shape_of(void) {
-    return {multiply_tf32<T>, T::ROWS, T::COLUMNS, T::DEPTH, T::BLOCKS, T::STAGES * T::STAGE * sizeof(float)};
+    return {multiply_tf32<T>, T::IS_TALL, T::SHORT_SIDE, T::BLOCKS, T::BYTES};
 }
 
 static inline tiling tf32_tiling(const product &p, const tf32_shape &shape) {
-    return cut_into_jobs(p, shape.rows, shape.columns, shape.depth,
+    return cut_into_jobs(upright(p, shape.is_tall), LONG_SIDE, shape.short_side, STAGE_DEPTH,
                          shape.blocks * sl_cuda_device()->multiprocessors, 5);
 }
 
