@@ -31,6 +31,8 @@ MEAN_MUSTS = {
 }
 # On a budget, the shapes in one run. The algorithms take turns, so that each gets about as many.
 BATCH = 6
+# Among hundreds of shapes some lose by chance, so those that lose are timed again, with this many more rounds.
+MORE_ROUNDS = 6
 
 Row = dict[str, str]
 
@@ -81,6 +83,7 @@ class Contest:
     pairs: list[Pair] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    timed_again: int = 0
 
     @property
     def ours(self) -> str:
@@ -108,6 +111,16 @@ class Contest:
         elif reasons:
             self.left_out.append(reasons[0])
 
+    def lost(self) -> list[Pair]:
+        return sorted((pair for pair in self.pairs if pair.loses), key=lambda pair: pair.ratio)
+
+    def revise(self, again: "Contest") -> None:
+        """The shapes that were timed again get those times, for better or worse."""
+        later = {str(pair.shape): pair for pair in again.pairs}
+        self.pairs = [later.get(str(pair.shape), pair) for pair in self.pairs]
+        self.faults += again.faults
+        self.timed_again = len(again.pairs)
+
     def long_ratios(self) -> list[float]:
         _, precisions = MEAN_MUSTS.get((self.algorithm, self.backend), (0, None))
         return [
@@ -120,7 +133,7 @@ class Contest:
         must, _ = MEAN_MUSTS.get((self.algorithm, self.backend), (0, None))
         long = self.long_ratios()
         slow_on_average = bool(long) and statistics.geometric_mean(long) < must
-        return slow_on_average or bool(self.faults) or any(pair.loses for pair in self.pairs)
+        return slow_on_average or bool(self.faults) or bool(self.lost())
 
 
 def contests_of(options: argparse.Namespace) -> list[Contest]:
@@ -144,14 +157,16 @@ def contests_of(options: argparse.Namespace) -> list[Contest]:
 
 
 def measure(
-    contest: Contest, shapes: Sequence[Shape], folder: Path, options: argparse.Namespace, end: float
+    contest: Contest, shapes: Sequence[Shape], rounds: int, name: str, options: argparse.Namespace, end: float
 ) -> None:
     """One run, which is stopped at the time `end`. Its finished cases count even then."""
+    folder = options.out / f"{contest.algorithm}-{contest.backend}-{name}"
+    print(f"seed {options.seed}: {folder.name}", file=sys.stderr)
     sources = ALGORITHMS[contest.algorithm].sources if contest.backend == "openmp" else ()
     spec = {
         "algorithm": contest.algorithm,
         "backends": [*contest.peers, contest.ours],
-        "rounds": 5,
+        "rounds": rounds,
         "iterations": 20,
         "energy": False,
         # Transfers are not scored, and these take the least time.
@@ -197,7 +212,7 @@ def summary(contests: Sequence[Contest]) -> list[str]:
         name, pairs = f"{contest.algorithm} {contest.ours}", contest.pairs
         apart = [pair for pair in pairs if abs(pair.ours_s - pair.peer_s) > SLACK_S]
         worst = min(apart or pairs, key=lambda pair: pair.ratio, default=None)
-        lost = sorted((pair for pair in pairs if pair.loses), key=lambda pair: pair.ratio)
+        lost = contest.lost()
         verdict = "must met" if pairs else "not measured"
         cells = [name, ", ".join(contest.peers), str(len(pairs)), show_mean([pair.ratio for pair in pairs])]
         cells += [
@@ -210,6 +225,7 @@ def summary(contests: Sequence[Contest]) -> list[str]:
             f" {1e6 * pair.peer_s:.1f} µs for {pair.peer}"
             for pair in lost
         ]
+        notes += [f"- {name}: {contest.timed_again} lost at first, and timed again"] if contest.timed_again else []
         notes += [f"- {name}: {fault}" for fault in contest.faults]
         notes += [
             f"- {name}: {contest.left_out.count(reason)} left out; {reason}"
@@ -233,6 +249,7 @@ def read_options() -> argparse.Namespace:
     add("algorithms", nargs="*", metavar="ALGORITHM", help=f"by default all: {', '.join(ALGORITHMS)}")
     add("--seed", type=at_least(int, 0), default=random.randrange(10**6), help="by default a new one")
     add("--shapes", type=at_least(int, 1), default=60, help="for each algorithm (60)")
+    add("--rounds", type=at_least(int, 1), default=5, help="of each case (5)")
     add("--bytes", type=at_least(float, 1e5), default=1e9, help="the most data in a shape (1e9)")
     add(
         "--budget",
@@ -253,6 +270,8 @@ def read_options() -> argparse.Namespace:
     drawn = {"size", "sizes", *(key for algorithm in ALGORITHMS.values() for key in algorithm.choices)}
     for setting in options.set:
         key, _, value = setting.partition("=")
+        if key.strip().lower() == "rounds":
+            parser.error(f"--set {setting}: give --rounds")
         if key.strip().lower() in drawn or "," in value or ":" in value:
             parser.error(f"--set {setting}: give one value, of a key that is not drawn")
     if not options.dry_run and not shutil.which(options.speedlab):
@@ -273,11 +292,13 @@ def main() -> int:
     for first in range(0, options.shapes, batch):
         for contest in contests:
             if time.monotonic() < end:
-                name = f"{contest.algorithm}-{contest.backend}-{first + 1}"
-                print(f"seed {options.seed}: {name}", file=sys.stderr)
-                measure(
-                    contest, shapes[contest.algorithm][first : first + batch], options.out / name, options, end
-                )
+                drawn = shapes[contest.algorithm][first : first + batch]
+                measure(contest, drawn, options.rounds, str(first + 1), options, end)
+    for contest in contests:
+        if contest.lost() and time.monotonic() < end:
+            again, lost = Contest(contest.algorithm, contest.backend), [pair.shape for pair in contest.lost()]
+            measure(again, lost, options.rounds + MORE_ROUNDS, "again", options, end)
+            contest.revise(again)
     heading = f"Seed {options.seed}, up to {options.bytes:g} bytes; the load was {load:.1f} before and"
     heading += f" {os.getloadavg()[0]:.1f} after.{' The budget ran out.' if time.monotonic() >= end else ''}"
     text = "\n".join([heading, "", *summary(contests)])

@@ -48,6 +48,13 @@ def test_a_shape_loses_only_beyond_both_the_ratio_and_a_microsecond(shapes):
     )
 
 
+def test_the_second_timing_of_a_lost_shape_counts_either_way(shapes):
+    contest = scored(shapes, "openmp", {"tuned": 9, "blas": 5}, {"tuned": 9, "blas": 5}, {"tuned": 5, "blas": 9})
+    contest.revise(scored(shapes, "openmp", {"tuned": 5, "blas": 5}, {"tuned": 20, "blas": 5}))
+    assert [round(pair.ratio, 2) for pair in contest.pairs] == [1, 0.25, 1.8]
+    assert contest.missed() and "2 lost at first" in shapes.summary([contest])[-1]
+
+
 def test_a_wrong_case_misses_and_a_skipped_one_is_left_out(shapes):
     assert scored(shapes, "openmp", {"tuned": "wrong", "blas": 5}).missed()
     table = shapes.summary([scored(shapes, "openmp", {"tuned": 5, "blas": "skipped"})])
@@ -77,7 +84,7 @@ def test_speedlab_takes_every_drawn_case_and_its_row_is_found(shapes):
 
 
 def test_real_runs_reach_the_table(checkout, build):
-    result = bench(checkout, build, "spmv", "--shapes=2", "--bytes=1e5", "--set=rounds=1", "--set=threads=1")
+    result = bench(checkout, build, "spmv", "--shapes=2", "--bytes=1e5", "--rounds=1", "--set=threads=1")
     assert "| spmv openmp/tuned | serial/naive, openmp/naive | 2 |" in result.stdout, result.stderr
 
 
