@@ -41,11 +41,7 @@ TEST(the_split_product_is_as_accurate_as_sgemm_on_any_range) {
             continue;
         const cJSON *peer = ROW(rows, "variant", "cublas", "precision", "f32", "size", sl_text(row, "size"),
                                 "values", sl_text(row, "values"));
-        // Inputs that two halves cannot hold must take a plainer path, and say so.
-        if (sl_same(sl_text(row, "values"), "opposed"))
-            assert_string_not_equal(sl_text(row, "note"), "");
-        else
-            assert_true(cell_number(row, "error") <= 2 * cell_number(peer, "error"));
+        assert_true(cell_number(row, "error") <= 2 * cell_number(peer, "error"));
     }
 }
 
