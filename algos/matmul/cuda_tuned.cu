@@ -1,7 +1,7 @@
 // A few methods, and a rule that picks one for the shape (gpu/choice.cuh). A row that goes to cuBLAS says so.
 //
 //   one short side      plain loads and sums (common/product/thin.cuh); the limit is memory
-//   f32, narrow         three TF32 products, split in registers (gpu/tf32_product.cuh)
+//   f32, narrow         three TF32 products, split as they are read (gpu/tf32_product.cuh)
 //   f32, large          three f16 products (gpu/halves.cuh); the limit is a third of the tensor cores' rate
 //   f64, large          fourteen products of bytes (gpu/residues.cuh); the limit is a fourteenth of theirs
 //
