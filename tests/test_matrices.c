@@ -17,6 +17,14 @@ TEST(the_cpu_product_is_right_for_any_tile) {
     assert_true(COUNT_ROWS(rows, "tile", "7") > 0);
 }
 
+TEST(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache) {
+    expect_status(SPEEDLAB("run", "matmul", "--check", "--no-report", "--out", "out", "--only",
+                           "openmp/tuned", "--set", "sizes=17x1125x2803,17x403x7801", "--set", "threads=1",
+                           "--set", "values=signed"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
+}
+
 TEST(streaming_stores_write_every_element) {
     expect_status(SPEEDLAB("run", "matadd", "--check", "--no-report", "--out", "out", "--only",
                            "openmp/tuned", "--set", "sizes=2049x1731", "--set", "threads=1,3"),
@@ -88,6 +96,7 @@ TEST(a_size_with_two_numbers_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_cpu_product_is_right_for_any_tile),
+        IN_SCRATCH(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache),
         IN_SCRATCH(streaming_stores_write_every_element),
         IN_SCRATCH(matvec_is_right_beyond_the_cache),
         IN_SCRATCH(the_split_product_is_as_accurate_as_sgemm_on_any_range),

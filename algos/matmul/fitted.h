@@ -195,10 +195,14 @@ static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {
     if (p.k * p.n <= FIRST_CACHE || p.n <= DOT_COLUMNS)
         return (b_blocks){sl_min(p.k, DOT_DEPTH), p.n};
     bool is_large = p.n > (int64_t)4 * COLUMNS && p.k * p.n > block_elements(tile);
-    b_blocks blocks = {.packs = p.m > (int64_t)(is_large ? 2 : 4) * ROWS && p.n > COLUMNS};
+    // Packing from memory overlaps no arithmetic, which counts where there is little of that.
+    bool waits_for_memory = is_large && past_cache && p.m <= (int64_t)3 * ROWS;
+    b_blocks blocks = {.packs = p.m > (int64_t)(is_large ? 2 : 4) * ROWS && p.n > COLUMNS &&
+                                !(waits_for_memory && p.n >= (int64_t)64 * LINE)};
     // Long rows of B are streams of their own, and the prefetchers follow only so many.
     bool streams = !blocks.packs && is_large && (past_cache || p.k > STREAMS + STREAMS / 2);
-    blocks.depth = sl_divide_up(p.k, sl_divide_up(p.k, streams ? sl_min(STREAMS, tile) : tile));
+    int64_t deepest = streams ? sl_min(STREAMS, tile) : waits_for_memory ? sl_divide_up(tile, 4) : tile;
+    blocks.depth = sl_divide_up(p.k, sl_divide_up(p.k, deepest));
     int64_t panels = sl_divide_up(p.n, COLUMNS), most = block_elements(tile) / blocks.depth / COLUMNS;
     blocks.width = COLUMNS * sl_divide_up(panels, sl_divide_up(panels, most));
     return blocks;

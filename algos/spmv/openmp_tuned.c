@@ -5,7 +5,9 @@
 
 #include <assert.h>
 
-enum { AHEAD = 1024, AHEAD_IN_X = 64, RUN = 1 << 17, CACHED_X = 400000 / sizeof(sl_real) };
+// How far to prefetch, in entries. Gathers are slow, and what comes too early for them takes x's room in L1.
+enum { AHEAD = 1024, AHEAD_OF_GATHERS = 256, AHEAD_IN_X = 64 };
+enum { RUN = 1 << 17, CACHED_X = 400000 / sizeof(sl_real) };
 
 static inline sl_vector multiply_diagonals(cursor *next, int64_t count, const sl_real *x) {
     sl_vector sums = {0};
@@ -26,8 +28,8 @@ static inline sl_vector gathered(const sl_real *x, const int32_t *columns) {
 static inline sl_vector multiply_sorted(cursor *next, int64_t length, const sl_real *x, const int32_t *last) {
     sl_vector sums = {0};
     for (; length > 0; length--, next->vector++, next->column += SL_LANES) {
-        __builtin_prefetch(next->vector + AHEAD / SL_LANES);
-        __builtin_prefetch(next->column + AHEAD);
+        __builtin_prefetch(next->vector + AHEAD_OF_GATHERS / SL_LANES);
+        __builtin_prefetch(next->column + AHEAD_OF_GATHERS);
         if (last && last - next->column >= AHEAD_IN_X + SL_LANES)
             for (int lane = 0; lane < SL_LANES; lane++)
                 __builtin_prefetch(x + next->column[AHEAD_IN_X + lane], 0, 2);
