@@ -214,9 +214,24 @@ static int64_t room_for_block(product p, int64_t tile) {
     return b_blocks_of(p, tile, false).packs ? LINE * sl_divide_up(elements, LINE) : 0;
 }
 
+// Several rows at a time, so that a panel is written in runs. Their pieces are too short for the CPU's
+// prefetchers to find.
+static void pack_block(const subproduct *block, sl_real *packed) {
+    enum { AT_ONCE = 8 };
+    product p = block->p;
+    for (int64_t first = 0; first < p.k; first += AT_ONCE)
+        for (int64_t column = 0; column < p.n; column += COLUMNS)
+            for (int64_t i = first; i < sl_min(first + AT_ONCE, p.k); i++) {
+                const sl_real *from = p.b + i * block->b_pitch + column;
+                for (int at = 0; at < COLUMNS; at += LINE)
+                    __builtin_prefetch(from + AT_ONCE * block->b_pitch + at, 0, 2);
+                pack_b(from, sl_min(p.n - column, COLUMNS), p.k, packed + column * p.k + i * COLUMNS);
+            }
+}
+
 // Columns that would fill little of a last vector may go by dots.
 static void multiply_block(subproduct block, sl_real *packed) {
-    enum { ROWS_AHEAD = 4, ROWS_IN_TURN = 192 };
+    enum { ROWS_IN_TURN = 192 };
     if (fits_wide_patch(block.p)) {
         multiply_wide_patch(&block);
         return;
@@ -226,13 +241,7 @@ static void multiply_block(subproduct block, sl_real *packed) {
     bool by_dots = odd && block.p.k <= DOT_DEPTH && suits_dots(&edge);
     block.p.n -= by_dots ? odd : 0;
     if (packed) {
-        for (int64_t i = 0; i < block.p.k; i++) {
-            // The rows' pieces are too short for the CPU's prefetchers to find.
-            const sl_real *later = block.p.b + sl_min(i + ROWS_AHEAD, block.p.k - 1) * block.b_pitch;
-            for (int64_t at = 0; at < block.p.n; at += LINE)
-                __builtin_prefetch(later + at, 0, 2);
-            pack_b(block.p.b + i * block.b_pitch, block.p.n, block.p.k, packed + i * COLUMNS);
-        }
+        pack_block(&block, packed);
         block.p.b = packed;
         block.b_pitch = COLUMNS;
         block.b_panel = block.p.k * COLUMNS;
