@@ -124,8 +124,8 @@ TEST(the_reference_pages_have_no_dead_link) {
         assert_true(follow_links(folder) > 0);
         SL_EACH (entry, list_folder(folder)) {
             const char *path = keep_text(sl_path_from(folder, entry->valuestring));
-            if (sl_is_folder(path))
-                follow_links(path);
+            // A run's page is kept without its tables and charts, and so links to no file.
+            assert_true(!sl_is_folder(path) || follow_links(path) == 0);
         }
     }
 }
