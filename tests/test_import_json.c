@@ -15,8 +15,8 @@ static void write_json(const char *path, const char *text) {
     write_text(path, keep_text(sl_json_line(json_of(text))));
 }
 
-static void expect_near(const cJSON *row, const char *column, double value) {
-    assert_true(fabs(cell_number(row, column) / value - 1) < 1e-6);
+static void expect_cell(const cJSON *row, const char *column, double value) {
+    expect_within(cell_number(row, column), value, 1e-6 * fabs(value));
 }
 
 TEST(google_benchmark_has_arguments_repetitions_counters_and_errors) {
@@ -24,14 +24,14 @@ TEST(google_benchmark_has_arguments_repetitions_counters_and_errors) {
     assert_int_equal(cJSON_GetArraySize(rows), 8);
     // The medians are the file's own aggregates.
     const cJSON *copy = ROW(rows, "variant", "BM_copy", "size", "4096", "samples", "6", "checked", "false");
-    expect_near(copy, "total_s", 69.4201403795778e-9);
-    expect_near(copy, "cpu_s", 52.11649460578298e-9);
-    expect_near(copy, "bytes_per_second", 78612011918.27725);
-    expect_near(ROW(rows, "variant", "BM_sum<float>", "threads", "2", "passes", "2"), "total_s",
+    expect_cell(copy, "total_s", 69.4201403795778e-9);
+    expect_cell(copy, "cpu_s", 52.11649460578298e-9);
+    expect_cell(copy, "bytes_per_second", 78612011918.27725);
+    expect_cell(ROW(rows, "variant", "BM_sum<float>", "threads", "2", "passes", "2"), "total_s",
                 4.915864695e-6);
     ROW(rows, "variant", "BM_fill", "size", "65536", "depth", "2", "note", "ints");
     ROW(rows, "variant", "BM_broken", "status", "failed", "reason", "no such device");
-    expect_near(ROW(rows, "variant", "BM_quiet/short", "samples", "3"), "total_s", 0.307285231e-9);
+    expect_cell(ROW(rows, "variant", "BM_quiet/short", "samples", "3"), "total_s", 0.307285231e-9);
     expect_status(REPORT("run"), 0);
     expect_contains(read_text("run/tables/total.md"), "| BM_copy | 4096 | – | 69 ns |");
     expect_contains(read_text("run/tables/metrics.md"), "78.6 GB/s");
@@ -57,8 +57,8 @@ TEST(hyperfine_gets_its_placeholders_back) {
     assert_int_equal(COUNT_ROWS(rows, "variant", "sh -c \"head -n {n} numbers | gzip -1\""), 4);
     const cJSON *row = ROW(rows, "variant", "sh -c \"head -n {n} numbers | sort --parallel={threads} -r\"",
                            "n", "200000", "threads", "1", "samples", "6");
-    expect_near(row, "total_s", 0.055203038);
-    expect_near(row, "user_s", 0.0487725);
+    expect_cell(row, "total_s", 0.055203038);
+    expect_cell(row, "user_s", 0.0487725);
     write_json("h.json",
                "{'results': [{'command': 'false', 'times': [1], 'exit_codes': [3]},"
                " {'command': 'true', 'times': [1], 'exit_codes': [0], 'memory_usage_byte': [4096]}]}");
@@ -71,7 +71,7 @@ TEST(pytest_benchmark_has_parameters_and_a_machine_with_or_without_samples) {
     SL_FOR_STRING (name, SL_STRINGS("pytest-benchmark-saved", "pytest-benchmark")) {
         const cJSON *row = ROW(imported(fixture(name)), "variant", "test_sorted", "size", "100", "samples",
                                "6", "comparisons", "99");
-        expect_near(row, "total_s", 7.116e-7);
+        expect_cell(row, "total_s", 7.116e-7);
         assert_true(cell_number(row, "total_lo_s") < 7.116e-7 && cell_number(row, "total_hi_s") > 7.116e-7);
     }
     ROW(read_csv("run/results.csv"), "variant", "test_ends", "function", "max");

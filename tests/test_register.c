@@ -28,11 +28,6 @@ static void draw_letter(const char *path, letter f) {
     draw_pgm(path, f.width, f.height, paint_letter, &f);
 }
 
-static void expect_near(double found, double wanted, double within) {
-    if (!(fabs(found - wanted) <= within))
-        fail_msg("%g is not %g within %g", found, wanted, within);
-}
-
 static void expect_found(letter moving, const char *variant, const char *setting) {
     draw_letter("d.pgm", UPRIGHT);
     draw_letter("s.pgm", moving);
@@ -40,10 +35,10 @@ static void expect_found(letter moving, const char *variant, const char *setting
                               variant, "--set", setting);
     expect_status(result, 0);
     const cJSON *found = keep_json(cJSON_Parse(result.out));
-    expect_near(sl_number(found, "theta"), moving.theta, 0.02);
-    expect_near(sl_number(found, "scale") / moving.scale, 1, 0.02);
-    expect_near(sl_number(found, "tx"), moving.tx, 0.7);
-    expect_near(sl_number(found, "ty"), moving.ty, 0.7);
+    expect_within(sl_number(found, "theta"), moving.theta, 0.02);
+    expect_within(sl_number(found, "scale") / moving.scale, 1, 0.02);
+    expect_within(sl_number(found, "tx"), moving.tx, 0.7);
+    expect_within(sl_number(found, "ty"), moving.ty, 0.7);
 }
 
 static void expect_the_thesis_transform(const char *variants, const char *sizes, const char *pyramid,
@@ -56,10 +51,10 @@ static void expect_the_thesis_transform(const char *variants, const char *sizes,
     assert_int_equal(COUNT_ROWS(rows, "status", "ok"), cases);
     SL_EACH (row, rows) {
         double of_thesis = cell_number(row, "size") / 512;
-        expect_near(cell_number(row, "theta"), -0.2, 0.015);
-        expect_near(cell_number(row, "scale"), 0.8, 0.008);
-        expect_near(cell_number(row, "tx"), 40 * of_thesis, 0.5);
-        expect_near(cell_number(row, "ty"), -100 * of_thesis, 0.5);
+        expect_within(cell_number(row, "theta"), -0.2, 0.015);
+        expect_within(cell_number(row, "scale"), 0.8, 0.008);
+        expect_within(cell_number(row, "tx"), 40 * of_thesis, 0.5);
+        expect_within(cell_number(row, "ty"), -100 * of_thesis, 0.5);
         assert_true(cell_number(row, "iteration_s") > 0);
         assert_true((cell_number(row, "coarse_iterations") > 0) == sl_same(sl_text(row, "pyramid"), "true"));
     }
@@ -82,12 +77,12 @@ TEST(each_level_of_the_pyramid_gives_its_result) {
     expect_the_thesis_transform("openmp/tuned", "sizes=256", "pyramid=false,true", 2);
     const cJSON *rows = read_csv("out/results.csv"), *row = ROW(rows, "pyramid", "true");
     assert_true(isnan(cell_number(ROW(rows, "pyramid", "false"), "half_theta")));
-    expect_near(cell_number(row, "quarter_iterations") + cell_number(row, "half_iterations"),
-                cell_number(row, "coarse_iterations"), 0);
-    expect_near(cell_number(row, "quarter_theta"), -0.2, 0.05);
-    expect_near(cell_number(row, "quarter_ty"), -50, 2);
-    expect_near(cell_number(row, "half_scale"), 0.8, 0.02);
-    expect_near(cell_number(row, "half_tx"), 20, 1);
+    expect_within(cell_number(row, "quarter_iterations") + cell_number(row, "half_iterations"),
+                  cell_number(row, "coarse_iterations"), 0);
+    expect_within(cell_number(row, "quarter_theta"), -0.2, 0.05);
+    expect_within(cell_number(row, "quarter_ty"), -50, 2);
+    expect_within(cell_number(row, "half_scale"), 0.8, 0.02);
+    expect_within(cell_number(row, "half_tx"), 20, 1);
     assert_true(cell_number(row, "quarter_theta") != cell_number(row, "half_theta"));
 }
 
@@ -104,7 +99,7 @@ TEST(the_maps_differ_by_the_distance_of_what_only_one_image_has) {
         outcome result =
             SPEEDLAB("apply", "register", "d.pgm", "s.pgm", "-o", "out.csv", "--json", "--set", "delta=2");
         expect_status(result, 0);
-        expect_near(sl_number(keep_json(cJSON_Parse(result.out)), "map_difference"), 9 * has_dot, has_dot);
+        expect_within(sl_number(keep_json(cJSON_Parse(result.out)), "map_difference"), 9 * has_dot, has_dot);
     }
 }
 

@@ -80,6 +80,13 @@ void expect_text_at(const char *text, const char *part, bool present, const char
     _fail(file, line);
 }
 
+void expect_within_at(double found, double wanted, double within, const char *file, int line) {
+    if (fabs(found - wanted) <= within)
+        return;
+    fprintf(stderr, "%g is not %g within %g\n", found, wanted, within);
+    _fail(file, line);
+}
+
 const sl_probe *probe_of(const char *backend) {
     return sl_catalog_probe(sl_backend_named(backend));
 }

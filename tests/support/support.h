@@ -40,9 +40,12 @@ const char *speedlab_path(void);
 // These show what was printed when they fail.
 void expect_status_at(outcome result, int status, const char *file, int line);
 void expect_text_at(const char *text, const char *part, bool present, const char *file, int line);
+void expect_within_at(double found, double wanted, double within, const char *file, int line);
 #define expect_status(result, status) expect_status_at(result, status, __FILE__, __LINE__)
 #define expect_contains(text, part) expect_text_at(text, part, true, __FILE__, __LINE__)
 #define expect_lacks(text, part) expect_text_at(text, part, false, __FILE__, __LINE__)
+#define expect_within(found, wanted, within) expect_within_at(found, wanted, within, __FILE__, __LINE__)
+#define expect_near(found, wanted) expect_within(found, wanted, 1e-3 * fabs((double)(wanted)))
 
 sl_pool *test_pool(void);
 char *keep_text(char *allocated);
