@@ -33,6 +33,12 @@ MEAN_MUSTS = {
 BATCH = 6
 # Among hundreds of shapes some lose by chance, so those that lose are timed again, with this many more rounds.
 MORE_ROUNDS = 6
+SETTINGS = {
+    # Two unbound threads may share a core for a whole round, which decides a shape by chance.
+    "openmp": {"bind": "close"},
+    # Transfers are not scored, and these take the least time.
+    "cuda": {"transfer": "pinned"},
+}
 
 Row = dict[str, str]
 
@@ -169,8 +175,7 @@ def measure(
         "rounds": rounds,
         "iterations": 20,
         "energy": False,
-        # Transfers are not scored, and these take the least time.
-        **({"transfer": "pinned"} if contest.backend == "cuda" else {}),
+        **SETTINGS[contest.backend],
         "cases": [{"sizes": shape.size, "params": shape.params} for shape in shapes],
         **({"sources": [str(Path(__file__).resolve().parents[1] / name) for name in sources]} if sources else {}),
     }
