@@ -89,11 +89,11 @@ static inline sl_real dot_product(const sl_real *row, const sl_real *x, int64_t 
 // rows fetch their own next part, across the ends of pages. A page ahead suits Xeons, whose vectors are wide;
 // Zen 3 loses a tenth by it, as if the eight pages went to L1.
 static inline int64_t prefetch_distance(matrix_part a) {
-    enum { PAGE = PAGE_OF_REALS, ALONG_ROW = SL_VECTOR_BYTES == 64 ? PAGE : PAGE / 8 };
+    enum { ALONG_ROW = SL_VECTOR_BYTES == 64 ? PAGE_OF_REALS : PAGE_OF_REALS / 8 };
     if (!a.past_cache)
         return 0;
     int64_t group = ROW_GROUP * a.pitch;
-    return a.pitch > (int64_t)2 * PAGE ? ALONG_ROW : group * sl_divide_up(PAGE, group);
+    return a.pitch > (int64_t)2 * PAGE_OF_REALS ? ALONG_ROW : group * sl_divide_up(PAGE_OF_REALS, group);
 }
 
 static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {

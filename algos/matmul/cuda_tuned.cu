@@ -80,7 +80,7 @@ static void run(sl_call *call) {
 #endif
     if (chosen == THIN)
         return launch_thin(call, p, thin_for(p).kernel, thin_for(p).layout);
-    hand_over(call, "went to cuBLAS, because no method of ours pays at this shape");
+    hand_over(call, LEFT_TO_CUBLAS);
 }
 
 #ifdef SL_F64

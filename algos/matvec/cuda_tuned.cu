@@ -93,7 +93,7 @@ static size_t workspace(const sl_call *call) {
 static void run(sl_call *call) {
     const product p = product_of(call);
     if (method_for(call) == CUBLAS) {
-        sl_note(call, "went to cuBLAS, because no method of ours pays at this shape");
+        sl_note(call, LEFT_TO_CUBLAS);
         return multiply_with_cublas(call);
     }
     if (method_for(call) == THIN)

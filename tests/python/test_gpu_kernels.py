@@ -91,20 +91,36 @@ def test_spmv_with_several_slices_for_each_warp():
     notes("spmv", sizes=1200001, params={"pattern": ["grid5", "power_law", "long_rows"]})
 
 
-@pytest.mark.parametrize("dtype", ["f4", "f8"])
-def test_spmv_of_rows_that_are_empty_ragged_or_share_many_columns(dtype):
-    sparse = pytest.importorskip("scipy.sparse")
-    nodes, width = 30001, 90003
-    band = sparse.diags([1.0] * 27, range(-260, 280, 20), (nodes, nodes))
-    lengths = RANDOM.integers(0, numpy.repeat([1, 3, 40, 300, 900], 211))
+@pytest.fixture
+def sparse():
+    return pytest.importorskip("scipy.sparse")
+
+
+def scattered(sparse, lengths, shape):
     rows = numpy.repeat(numpy.arange(len(lengths)), lengths)
-    ragged = sparse.coo_matrix(
-        (numpy.ones(len(rows)), (rows, RANDOM.integers(0, width, len(rows)))), (1100, width)
-    )
-    matrix = sparse.vstack([ragged, sparse.kron(band, numpy.ones((3, 3))), ragged]).tocsr().astype(dtype)
+    return sparse.coo_matrix((numpy.ones(len(rows)), (rows, RANDOM.integers(0, shape[1], len(rows)))), shape)
+
+
+def expect_exact_product(pattern, dtype):
+    matrix = pattern.tocsr().astype(dtype)
     matrix.data[:] = RANDOM.integers(1, 9, matrix.nnz)
-    x = RANDOM.integers(-8, 9, width).astype(dtype)
+    x = RANDOM.integers(-8, 9, matrix.shape[1]).astype(dtype)
     numpy.testing.assert_array_equal(speedlab.apply("spmv", matrix, x, only="cuda/tuned"), matrix @ x)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_spmv_of_rows_that_are_empty_ragged_or_share_many_columns(sparse, dtype):
+    nodes = 30001
+    band = sparse.diags([1.0] * 27, range(-260, 280, 20), (nodes, nodes))
+    ragged = scattered(sparse, RANDOM.integers(0, numpy.repeat([1, 3, 40, 300, 900], 211)), (1100, 3 * nodes))
+    expect_exact_product(sparse.vstack([ragged, sparse.kron(band, numpy.ones((3, 3))), ragged]), dtype)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_spmv_with_several_flat_slices_for_each_warp(sparse, dtype):
+    rows = 1000003
+    lengths = RANDOM.integers(0, 16, rows) * (RANDOM.random(rows) < 0.2)
+    expect_exact_product(scattered(sparse, lengths, (rows, 70001)), dtype)
 
 
 @pytest.mark.parametrize("channels", [1, 3, 4])

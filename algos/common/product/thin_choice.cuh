@@ -5,6 +5,9 @@
 
 #include "thin.cuh"
 
+// The note of a row at which the library is expected to be fastest.
+#define LEFT_TO_CUBLAS "went to cuBLAS, because no method of ours pays at this shape"
+
 typedef struct {
     thin_kernel *kernel;
     thin_layout layout;

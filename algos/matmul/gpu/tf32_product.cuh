@@ -32,12 +32,8 @@ template <bool IS_TALL_, int SHORT_SIDE_> struct tf32_tile {
     enum { STAGE = a::FLOATS + b::FLOATS, BYTES = 4 * (ROWS * C_PITCH + STAGES * STAGE) };
 };
 
-// Jobs are cut with the long side down, so that neighbouring ones share the long operand in L2.
-SL_SHARED_CODE product upright(product p, bool is_tall) {
-    return is_tall ? p : product{p.b, p.a, p.c, p.n, p.m, p.k};
-}
-
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
+// A wide product's jobs are cut from its transpose (`tf32_tiling`), so their corners are transposed back.
 template <typename T>
 static __device__ inline tile_job tf32_job(const product &p, const tiling &cut, unsigned index) {
     const tile_job job = job_at(p, cut, index);
@@ -236,8 +232,10 @@ template <typename T> static inline tf32_shape tf32_shape_of(void) {
     return {multiply_tf32<T>, T::IS_TALL, T::SHORT_SIDE, T::BLOCKS, T::BYTES};
 }
 
+// Jobs are cut with the long side down, so that neighbouring ones share the long operand in L2.
 static inline tiling tf32_tiling(const product &p, const tf32_shape &shape) {
-    return cut_into_jobs(upright(p, shape.is_tall), LONG_SIDE, shape.short_side, STAGE_DEPTH,
+    const product tall = shape.is_tall ? p : product{p.b, p.a, p.c, p.n, p.m, p.k};
+    return cut_into_jobs(tall, LONG_SIDE, shape.short_side, STAGE_DEPTH,
                          shape.blocks * sl_cuda_device()->multiprocessors, 5);
 }
 
