@@ -33,6 +33,7 @@ MEAN_MUSTS = {
 BATCH = 6
 # Among hundreds of shapes some lose by chance, so those that lose are timed again, with this many more rounds.
 MORE_ROUNDS = 6
+SAMPLES_IN_A_ROUND = 4
 SETTINGS = {
     # Two unbound threads may share a core for a whole round, which decides a shape by chance.
     "openmp": {"bind": "close"},
@@ -173,7 +174,7 @@ def measure(
         "algorithm": contest.algorithm,
         "backends": [*contest.peers, contest.ours],
         "rounds": rounds,
-        "iterations": 20,
+        "iterations": SAMPLES_IN_A_ROUND * rounds,
         "energy": False,
         **SETTINGS[contest.backend],
         "cases": [{"sizes": shape.size, "params": shape.params} for shape in shapes],

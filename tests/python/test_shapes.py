@@ -88,6 +88,12 @@ def test_real_runs_reach_the_table(checkout, build):
     assert "| spmv openmp/tuned | serial/naive, openmp/naive | 2 |" in result.stdout, result.stderr
 
 
+def test_more_rounds_bring_more_samples(shapes, checkout, build):
+    bench(checkout, build, "scan", "--only=openmp", "--shapes=1", "--bytes=1e5", "--rounds=2", "--out=out")
+    samples = shapes.read_rows(Path("out/scan-openmp-1/samples.csv"))
+    assert [sample["round"] for sample in samples if sample["variant"] == "tuned"] == [*"11112222"]
+
+
 @pytest.mark.parametrize("word", ["heat", "--seed=x", "--budget=nan", "--set=sizes=5", "--set=threads=1,2"])
 def test_bad_options_are_named(checkout, build, word):
     result = bench(checkout, build, word)
