@@ -36,16 +36,15 @@ static void make_rich_run(void) {
 TEST(charts_hold_the_runs_figures) {
     make_rich_run();
     expect_status(REPORT("run"), 0);
-    assert_float_equal(
+    expect_within(
         cell_number(ROW(read_csv("run/charts/time-total.csv"), "name", "serial/naive", "x", "10"), "y"), 1e-4,
         1e-12);
-    assert_float_equal(
-        cell_number(ROW(read_csv("run/charts/speedup-total.csv"), "name", "cuda/swept"), "value"), 1000,
-        1e-3);
+    expect_within(cell_number(ROW(read_csv("run/charts/speedup-total.csv"), "name", "cuda/swept"), "value"),
+                  1000, 1e-3);
     const cJSON *scaling = read_csv("run/charts/scaling-ranks.csv");
-    assert_float_equal(cell_number(ROW(scaling, "name", "mpi/naive", "x", "4"), "y"), 1 / 0.325, 1e-5);
-    assert_float_equal(cell_number(ROW(scaling, "name", "ideal", "x", "4"), "y"), 4, 0);
-    assert_float_equal(
+    expect_within(cell_number(ROW(scaling, "name", "mpi/naive", "x", "4"), "y"), 1 / 0.325, 1e-5);
+    expect_within(cell_number(ROW(scaling, "name", "ideal", "x", "4"), "y"), 4, 0);
+    expect_within(
         cell_number(ROW(read_csv("run/charts/weak-scaling-threads.csv"), "name", "openmp/naive", "x", "4"),
                     "y"),
         0.5, 1e-6);
@@ -53,11 +52,10 @@ TEST(charts_hold_the_runs_figures) {
     for (const char *const *part = WORDS("block 64, grid 16", "compute time as a", "\"times slower\""); *part;
          part++)
         expect_contains(read_text("run/charts/heatmap-cuda-swept.gp"), *part);
-    assert_float_equal(
+    expect_within(
         cell_number(ROW(read_csv("run/charts/limits.csv"), "name", "cuda/swept: arithmetic"), "value"), 0.5,
         1e-3);
-    assert_float_equal(cell_number(ROW(read_csv("run/charts/published.csv"), "source", "1"), "seconds"), 7,
-                       0);
+    expect_within(cell_number(ROW(read_csv("run/charts/published.csv"), "source", "1"), "seconds"), 7, 0);
     expect_contains(read_text("run/tables/ladder.md"), "| cuda/rung4 | 2.000 ms | 2.00× | 4.00× |");
     assert_false(sl_exists("run/charts/scaling-threads.gp"));
 }

@@ -62,7 +62,7 @@ TEST(a_slowdown_fails_only_beyond_both_threshold_and_noise) {
     for (size_t i = 0; i < SL_LENGTH(trials); i++) {
         STORE("new", {NAIVE, "ok", trials[i].seconds, trials[i].spread});
         const cJSON *row = ROW(COMPARED(i == 0), "verdict", trials[i].verdict);
-        assert_float_equal(sl_number(row, "ratio"), trials[i].seconds, 1e-4);
+        expect_within(sl_number(row, "ratio"), trials[i].seconds, 1e-4);
         assert_true(sl_number(row, "ratio_lo") < trials[i].seconds &&
                     trials[i].seconds < sl_number(row, "ratio_hi"));
     }
@@ -88,7 +88,7 @@ TEST(a_wide_gap_is_decided_however_few_the_rounds) {
         for (int new_rounds = 1; new_rounds <= 3; new_rounds++) {
             store("old", "a CPU", old_rounds, (const made_up[]){{NAIVE, "ok", 1e-5, 0.2}, {0}});
             store("new", "a CPU", new_rounds, (const made_up[]){{NAIVE, "ok", 208e-5, 0.2}, {0}});
-            assert_float_equal(sl_number(ROW(COMPARED(1), "verdict", "slower"), "ratio"), 208, 0.01);
+            expect_within(sl_number(ROW(COMPARED(1), "verdict", "slower"), "ratio"), 208, 0.01);
             ROW(changes(COMPARE("new", "old", "--json"), 0), "verdict", "faster");
             expect_status(COMPARE("old", "new", "--threshold", "30000"), 0);
         }
@@ -249,8 +249,8 @@ static sl_change paired(const sl_results *old, const sl_results *new) {
 
 TEST(paired_rounds_leave_out_waits_only_where_other_programs_cause_them) {
     const sl_results *old = loaded_run("a", 1, 1, 0, 0.5, 4);
-    assert_float_equal(paired(old, loaded_run("f", 1.2, 1, 0, 0.5, 4)).ratio.lo, 1.2, 1e-4);
-    assert_float_equal(paired(old, loaded_run("f", 1, 1, 0.2, 0.5, 4)).ratio.lo, 1.2, 1e-4);
+    expect_within(paired(old, loaded_run("f", 1.2, 1, 0, 0.5, 4)).ratio.lo, 1.2, 1e-4);
+    expect_within(paired(old, loaded_run("f", 1, 1, 0.2, 0.5, 4)).ratio.lo, 1.2, 1e-4);
     assert_int_equal(paired(old, loaded_run("f", 1, 1, 0, 0.5, 4)).verdict, SL_UNCHANGED);
     assert_int_equal(paired(old, loaded_run("f", 1, 2, 0, 0.5, 4)).verdict, SL_UNDECIDED);
     assert_int_equal(paired(loaded_run("a", 1, 1, 0, 0, 0), loaded_run("f", 1, 1, 0, 0.4, 0.6)).verdict,
@@ -261,7 +261,7 @@ TEST(two_specs_are_run_in_alternation_and_stored) {
     write_spec("a.json", "\"seconds\": 0.25");
     write_spec("b.json", "\"seconds\": 1");
     outcome result = COMPARE_SPECS("a.json", "b.json", "--out", ".");
-    assert_float_equal(sl_number(ROW(changes(result, 1), "verdict", "slower"), "ratio"), 4, 1e-6);
+    expect_within(sl_number(ROW(changes(result, 1), "verdict", "slower"), "ratio"), 4, 1e-6);
     expect_contains(result.err, "b: round 2");
     ROW(read_csv("new/results.csv"), "seconds", "1", "rounds", "10", "samples", "50");
     ROW(changes(COMPARE_SPECS("b.json", "a.json", "--set", "rounds=20", "--set", "iterations=100"), 0),

@@ -35,7 +35,7 @@ TEST(a_disturbed_round_is_outvoted_by_further_ones) {
     ROW(rows_of(ON_FAKE_CLOCK(RUN), 0), "rounds", "6");
     write_text("busy", "");
     outcome result = ON_FAKE_CLOCK(RUN);
-    assert_float_equal(cell_number(ROW(rows_of(result, 0), "rounds", "9"), "compute_hi_s"), 37e-6, 1e-9);
+    expect_within(cell_number(ROW(rows_of(result, 0), "rounds", "9"), "compute_hi_s"), 37e-6, 1e-9);
     expect_lacks(result.out, "doubtful");
 
     char *journal = keep_text(sl_copy(read_text("out/cases.jsonl"))), *end = journal;

@@ -106,7 +106,7 @@ TEST(filtering_takes_out_both_kinds_of_noise) {
         "\"sizes\": 200, \"params\": {\"steps\": 4, \"noise\": [\"none\", \"additive\", \"salt-pepper\"]}");
     assert_true(isnan(cell_number(ROW(rows, "noise", "none"), "psnr")));
     // A deviation of a tenth of white is 20 dB; clipping at black takes a little off the noise.
-    assert_float_equal(cell_number(ROW(rows, "noise", "additive"), "noisy_psnr"), 20.5, 0.5);
+    expect_within(cell_number(ROW(rows, "noise", "additive"), "noisy_psnr"), 20.5, 0.5);
     for (const char *const *noise = WORDS("additive", "salt-pepper"); *noise; noise++) {
         const cJSON *row = ROW(rows, "noise", *noise);
         assert_true(cell_number(row, "psnr") > cell_number(row, "noisy_psnr") + 3);

@@ -104,8 +104,8 @@ TEST(a_palette_is_expanded_and_transparent_pixels_are_background) {
     put_png("a.png", 2, 1, 8, 3, LITERAL("\x00\x01"));
     EXPECT_LEVELS("a.png", 2, 4, 10, 20, 30, 0, 200, 100, 50, 255);
     sl_image image = read_image("a.png");
-    assert_float_equal(sl_image_grey(&image, 0, 77), 77, 1e-4);
-    assert_float_equal(sl_image_grey(&image, 1, 77), 124.2, 1e-4);
+    expect_within(sl_image_grey(&image, 0, 77), 77, 1e-4);
+    expect_within(sl_image_grey(&image, 1, 77), 124.2, 1e-4);
     put_png("opaque.png", 1, 1, 8, 6, LITERAL("\x01\x02\x03\xff"));
     EXPECT_LEVELS("opaque.png", 1, 3, 1, 2, 3);
 }

@@ -17,8 +17,8 @@ TEST(what_is_written_is_read_back) {
                              sl_has_alpha(channels) && sl_in_list(*path, "a.png,a.tif"));
             assert_int_equal(read.channels >= 3, channels >= 3 && !sl_same(*path, "a.pgm"));
             for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
-                assert_float_equal(sl_image_grey(&read, i, 255), sl_image_grey(&written, i, 255),
-                                   (sl_same(*path, "a.jpeg") ? 12 : 0.51));
+                expect_within(sl_image_grey(&read, i, 255), sl_image_grey(&written, i, 255),
+                              (sl_same(*path, "a.jpeg") ? 12 : 0.51));
         }
 }
 
@@ -75,7 +75,7 @@ TEST(a_large_picture_is_shrunk_for_the_report) {
     assert_string_equal(round.pictures.at[0].caption, "Stripes");
     sl_image small = read_image("run/pictures/7-stripes.png");
     assert_true(small.width == 512 && small.height == 3);
-    assert_float_equal(sl_image_level(&small, 700, 0), 100, 0);
+    expect_within(sl_image_level(&small, 700, 0), 100, 0);
 }
 
 int main(void) {

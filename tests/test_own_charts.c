@@ -18,10 +18,10 @@ TEST(a_panel_for_each_size_has_its_speed_ups_its_fits_and_the_ideal) {
                        "amdahl", "-o", "a.csv"),
                   0);
     const cJSON *points = read_csv("a.csv");
-    assert_float_equal(cell_number(ROW(points, "name", "clang", "panel_name", "size 400", "x", "8"), "y"),
-                       1 / 0.5625, 1e-6);
-    assert_float_equal(cell_number(ROW(points, "name", "gcc, fit", "panel", "1", "x", "8"), "y"), 1 / 0.2125,
-                       1e-4);
+    expect_within(cell_number(ROW(points, "name", "clang", "panel_name", "size 400", "x", "8"), "y"),
+                  1 / 0.5625, 1e-6);
+    expect_within(cell_number(ROW(points, "name", "gcc, fit", "panel", "1", "x", "8"), "y"), 1 / 0.2125,
+                  1e-4);
     assert_int_equal(COUNT_ROWS(points, "name", "ideal", "y", "8"), 4);
 }
 
@@ -60,10 +60,10 @@ TEST(every_kind_is_drawn_with_and_without_panels) {
     assert_int_equal(occurrences(read_text("out/charts/bars.svg"), ">size 800<"), 1);
     assert_false(sl_exists("pwned") || sl_exists("out/charts/pwned"));
     const cJSON *box = ROW(read_csv("out/charts/box.csv"), "name", "gcc", "median", "0.01");
-    assert_float_equal(cell_number(box, "q1"), 0.00985, 1e-9);
-    assert_float_equal(cell_number(box, "most"), 0.0103, 1e-9);
-    assert_float_equal(cell_number(ROW(read_csv("out/charts/stacked.csv"), "x", "1", "y", "0.0055"), "to"),
-                       0.0155, 1e-9);
+    expect_within(cell_number(box, "q1"), 0.00985, 1e-9);
+    expect_within(cell_number(box, "most"), 0.0103, 1e-9);
+    expect_within(cell_number(ROW(read_csv("out/charts/stacked.csv"), "x", "1", "y", "0.0055"), "to"), 0.0155,
+                  1e-9);
     assert_int_equal(COUNT_ROWS(read_csv("out/charts/lines.csv"), "name", "gcc, predicted", "y", "9"), 2);
 }
 
@@ -107,7 +107,7 @@ TEST(speed_up_against_size_marks_the_crossover) {
                         " {'variant': 'cuda/a', 'size': '10', 's': 10}, {'variant': 'cuda/a', 'size': "
                         "'1000', 's': 10}]"));
     expect_status(REPORT("run"), 0);
-    assert_float_equal(
+    expect_within(
         cell_number(ROW(read_csv("run/charts/speedup-size.csv"), "name", "cuda/a", "x", "1000"), "y"), 10,
         1e-6);
     expect_contains(read_text("run/charts/speedup-size.gp"), "set label \"100\" at 100, 1 ");
@@ -127,7 +127,7 @@ TEST(one_variant_in_two_runs_has_two_colours) {
     make_up_run("b", NULL, NULL, json_of("[{'variant': 'serial/naive', 's': 2}]"));
     expect_status(REPORT("a", "b", "--out", "both"), 0);
     expect_contains(read_text("both/charts/time-total.gp"), "style[2] = [1, 7]");
-    assert_float_equal(cell_number(ROW(read_csv("both/results.csv"), "run", "b"), "total_s"), 2, 1e-6);
+    expect_within(cell_number(ROW(read_csv("both/results.csv"), "run", "b"), "total_s"), 2, 1e-6);
 }
 
 TEST(variants_at_different_sizes_are_not_taken_for_one) {
@@ -135,8 +135,8 @@ TEST(variants_at_different_sizes_are_not_taken_for_one) {
                             "new,150,0.2\nnew,300,0.4\nnew,600,0.8\n");
     const cJSON *fits = fits_in(SPEEDLAB("fit", "study.csv", "--x", "n", "--model", "power", "--json"));
     assert_int_equal(cJSON_GetArraySize(fits), 2);
-    assert_float_equal(parameter(fits->child, "exponent"), 2, 1e-6);
-    assert_float_equal(parameter(fits->child->next, "exponent"), 1, 1e-6);
+    expect_within(parameter(fits->child, "exponent"), 2, 1e-6);
+    expect_within(parameter(fits->child->next, "exponent"), 1, 1e-6);
     expect_contains(SPEEDLAB("table", "study.csv").out, "old (s)");
 }
 
@@ -146,14 +146,14 @@ TEST(fit_finds_the_laws_and_predicts) {
                                          "power", "--where", "threads=1", "--at", "1000", "--json"));
     assert_int_equal(cJSON_GetArraySize(fits), 2);
     assert_string_equal(sl_text(fits->child, "series"), "gcc");
-    assert_float_equal(parameter(fits->child, "exponent"), 2, 1e-6);
+    expect_within(parameter(fits->child, "exponent"), 2, 1e-6);
     const cJSON *prediction = sl_first(sl_get(fits->child, "predictions"));
-    assert_float_equal(sl_number(prediction, "y"), 1, 1e-5);
+    expect_within(sl_number(prediction, "y"), 1, 1e-5);
     assert_true(cJSON_IsTrue(sl_get(prediction, "predicted")));
     SL_FOR_STRING (y, SL_STRINGS("total_s", "speedup")) {
         fits = fits_in(SPEEDLAB("fit", "study.csv", "--x", "threads", "--y", y, "--model", "amdahl",
                                 "--where", "size=100", "--json"));
-        assert_float_equal(parameter(fits->child->next, "serial_fraction"), 0.5, 1e-6);
+        expect_within(parameter(fits->child->next, "serial_fraction"), 0.5, 1e-6);
     }
 }
 

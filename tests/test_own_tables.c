@@ -14,8 +14,8 @@ TEST(any_column_goes_down_or_across_and_csv_has_plain_numbers) {
     expect_status(TABLE("--rows", "threads", "--columns", "cc", "--where", "size=max", "--unit", "ms",
                         "--interval", "-o", "b.csv"),
                   0);
-    assert_float_equal(cell_of("b.csv", "threads", "1", "clang"), 320, 1e-6);
-    assert_float_equal(cell_of("b.csv", "threads", "1", "clang hi"), 329.6, 1e-4);
+    expect_within(cell_of("b.csv", "threads", "1", "clang"), 320, 1e-6);
+    expect_within(cell_of("b.csv", "threads", "1", "clang hi"), 329.6, 1e-4);
 }
 
 TEST(speed_up_is_along_the_threads_or_over_a_baseline) {
@@ -23,25 +23,25 @@ TEST(speed_up_is_along_the_threads_or_over_a_baseline) {
     expect_status(TABLE("--rows", "threads", "--columns", "cc", "--value", "speedup,efficiency", "--where",
                         "size=100", "-o", "a.csv"),
                   0);
-    assert_float_equal(cell_of("a.csv", "threads", "4", "gcc, speedup"), 1 / 0.325, 1e-5);
-    assert_float_equal(cell_of("a.csv", "threads", "4", "clang, efficiency"), 0.4, 1e-6);
+    expect_within(cell_of("a.csv", "threads", "4", "gcc, speedup"), 1 / 0.325, 1e-5);
+    expect_within(cell_of("a.csv", "threads", "4", "clang, efficiency"), 0.4, 1e-6);
     // The baseline need not be among the cases that are shown.
     expect_status(TABLE("--rows", "threads", "--value", "speedup", "--baseline", "cc=gcc", "--where",
                         "size=100,cc=clang", "-o", "b.csv"),
                   0);
-    assert_float_equal(cell_of("b.csv", "threads", "1", "speedup"), 2, 1e-6);
-    assert_float_equal(cell_of("b.csv", "threads", "4", "speedup"), 0.325 / 0.3125, 1e-6);
+    expect_within(cell_of("b.csv", "threads", "1", "speedup"), 2, 1e-6);
+    expect_within(cell_of("b.csv", "threads", "4", "speedup"), 0.325 / 0.3125, 1e-6);
 }
 
 TEST(a_baseline_is_on_the_same_threads_unless_efficiency_is_wanted) {
     write_study();
     expect_status(TABLE("--rows", "size", "--value", "speedup", "--where", "threads=1", "-o", "a.csv"), 0);
-    assert_float_equal(cell_of("a.csv", "size", "100", "gcc"), 1, 1e-6);
-    assert_float_equal(cell_of("a.csv", "size", "100", "clang"), 2, 1e-6);
+    expect_within(cell_of("a.csv", "size", "100", "gcc"), 1, 1e-6);
+    expect_within(cell_of("a.csv", "size", "100", "clang"), 2, 1e-6);
     expect_status(TABLE("--rows", "threads", "--value", "efficiency", "--baseline", "gcc", "--where",
                         "size=100", "-o", "b.csv"),
                   0);
-    assert_float_equal(cell_of("b.csv", "threads", "8", "gcc"), 1 / 0.2125 / 8, 1e-6);
+    expect_within(cell_of("b.csv", "threads", "8", "gcc"), 1 / 0.2125 / 8, 1e-6);
     expect_contains(TABLE("--rows", "threads", "--value", "speedup", "--where", "size=100,threads>1").out,
                     "over 2 threads.");
 }
@@ -77,7 +77,7 @@ TEST(efficiency_follows_a_problem_that_grows_with_the_threads) {
                 json_of("[{'variant': 'openmp/a', 'threads': 1, 'size': '10', 's': 1, 'work': 1e6},"
                         " {'variant': 'openmp/a', 'threads': 4, 'size': '20', 's': 2, 'work': 4e6}]"));
     expect_status(SPEEDLAB("table", "run", "--rows", "threads", "--value", "efficiency", "-o", "a.csv"), 0);
-    assert_float_equal(cell_of("a.csv", "threads", "4", "efficiency"), 0.5, 1e-6);
+    expect_within(cell_of("a.csv", "threads", "4", "efficiency"), 0.5, 1e-6);
 }
 
 TEST(a_derived_value_has_an_interval_and_knows_which_way_is_better) {
@@ -114,13 +114,13 @@ TEST(a_suite_has_a_baseline_for_each_algorithm_and_a_geometric_mean) {
     expect_status(SPEEDLAB("table", "suite", "--rows", "algorithm", "--value", "speedup", "--summary",
                            "geomean", "-o", "a.csv"),
                   0);
-    assert_float_equal(cell_of("a.csv", "algorithm", "second", "serial/tuned"), 8, 1e-6);
-    assert_float_equal(cell_of("a.csv", "algorithm", "geomean", "serial/tuned"), 4, 1e-6);
+    expect_within(cell_of("a.csv", "algorithm", "second", "serial/tuned"), 8, 1e-6);
+    expect_within(cell_of("a.csv", "algorithm", "geomean", "serial/tuned"), 4, 1e-6);
     write_text("look.json",
                "{\"tables\": [{\"name\": \"all\", \"rows\": \"algorithm\", \"value\": \"speedup\"}]}");
     expect_status(REPORT("suite", "--look", "look.json", "--out", "out"), 0);
-    assert_float_equal(cell_of("out/suite/tables/all.csv", "algorithm", "first", "serial/tuned"), 2, 1e-6);
-    assert_float_equal(
+    expect_within(cell_of("out/suite/tables/all.csv", "algorithm", "first", "serial/tuned"), 2, 1e-6);
+    expect_within(
         cell_number(ROW(read_csv("out/results.csv"), "run", "second", "variant", "naive"), "total_s"), 80,
         1e-6);
 }
@@ -267,7 +267,7 @@ TEST(a_specs_table_is_checked_before_anything_is_measured) {
         if (!right)
             expect_contains(result.err, slips[i][1]);
     }
-    assert_float_equal(cell_of("run/tables/mine.csv", "size", "8", "cells"), 64, 0);
+    expect_within(cell_of("run/tables/mine.csv", "size", "8", "cells"), 64, 0);
     expect_contains(read_text("run/tables/mine.tex"), "\\label{tab:spec-mine}");
 }
 

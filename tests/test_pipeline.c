@@ -59,10 +59,10 @@ TEST(the_forecasts_are_equations_4_and_9) {
     void (*by_task)(const sl_call *, const void *) = model_function("pipeline_forecast_by_task");
     const void *costs = measure(&job.call, made_up_trial, 1, 4096);
     by_data(&job.call, costs, 8);
-    assert_float_equal(sl_get_outcome(job.problem, "model_s"), 1000.0 / 8 * 10e-6, 1e-9);
+    expect_within(sl_get_outcome(job.problem, "model_s"), 1000.0 / 8 * 10e-6, 1e-9);
     by_task(&job.call, costs);
-    assert_float_equal(sl_get_outcome(job.problem, "model_s"), 1000 * 4e-6, 1e-9);
-    assert_float_equal(sl_get_outcome(job.problem, "nodes"), 4, 0);
+    expect_within(sl_get_outcome(job.problem, "model_s"), 1000 * 4e-6, 1e-9);
+    expect_within(sl_get_outcome(job.problem, "nodes"), 4, 0);
 }
 
 TEST(equation_9_is_left_out_with_fewer_threads_than_operations) {

@@ -294,7 +294,7 @@ TEST(a_crowd_of_short_waits_covers_only_its_share_of_the_chart) {
     SL_EACH (box, read_csv("out/charts/timeline-serial-naive.csv"))
         if (cell_number(box, "start") > 0 || cell_number(box, "end") < 1)
             covered += fmax(cell_number(box, "end") - cell_number(box, "start"), 1 / 700.0);
-    assert_float_equal(covered, 0.1, 0.01);
+    expect_within(covered, 0.1, 0.01);
 }
 
 TEST(spans_that_partly_overlap_get_tracks_of_their_own) {

@@ -141,11 +141,11 @@ TEST(published_and_measured_curves_share_a_chart) {
     const cJSON *times = read_csv("run/charts/published.csv"),
                 *gains = read_csv("run/charts/published-speedup.csv");
     assert_int_equal(cJSON_GetArraySize(times), 6);
-    assert_float_equal(cell_number(cJSON_GetArrayItem(times, 0), "x"), 100, 0);
-    assert_float_equal(cell_number(ROW(times, "name", "GPU, published", "x", "400"), "y"), 3, 0);
-    assert_float_equal(cell_number(ROW(times, "name", "GPU, here", "x", "200"), "y"), 0.5, 1e-6);
-    assert_float_equal(cell_number(ROW(gains, "name", "GPU, published", "x", "400"), "y"), 30, 1e-6);
-    assert_float_equal(cell_number(ROW(gains, "name", "GPU, here"), "y"), 12, 1e-6);
+    expect_within(cell_number(cJSON_GetArrayItem(times, 0), "x"), 100, 0);
+    expect_within(cell_number(ROW(times, "name", "GPU, published", "x", "400"), "y"), 3, 0);
+    expect_within(cell_number(ROW(times, "name", "GPU, here", "x", "200"), "y"), 0.5, 1e-6);
+    expect_within(cell_number(ROW(gains, "name", "GPU, published", "x", "400"), "y"), 30, 1e-6);
+    expect_within(cell_number(ROW(gains, "name", "GPU, here"), "y"), 12, 1e-6);
 }
 
 static void write_spec(const char *published) {

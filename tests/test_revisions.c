@@ -141,8 +141,8 @@ TEST(copies_have_submodules_and_the_overlay_also_from_a_worktree) {
     expect_status(ON_FAKE_CLOCK("run", "other/bench/b.json", "--no-report", "-o", "out", "--set", "rounds=1",
                                 "--set", "revisions=HEAD~1,HEAD", "--set", "overlay=serial_mine.c"),
                   0);
-    assert_float_equal(seconds_at("out", "HEAD~1"), 2, 1e-6);
-    assert_float_equal(seconds_at("out", "HEAD"), 3, 1e-6);
+    expect_within(seconds_at("out", "HEAD~1"), 2, 1e-6);
+    expect_within(seconds_at("out", "HEAD"), 3, 1e-6);
 }
 
 TEST(compare_takes_two_revisions) {
@@ -212,8 +212,8 @@ TEST(a_program_is_built_and_run_in_each_copy) {
         "{\"match\": \"v1\"},"
         "\"metrics\": {\"compute_s\": {\"match\": \"took (\\\\S+)\", \"unit\": \"ms\"}}, \"iterations\": 1}");
     expect_status(SPEEDLAB("run", "p.json", "--set", "revisions=v1..", "--no-report"), 1);
-    assert_float_equal(seconds_at("reports/p", "v1"), 1e-3, 1e-9);
-    assert_float_equal(seconds_at("reports/p", "HEAD"), 1.2e-3, 1e-9);
+    expect_within(seconds_at("reports/p", "v1"), 1e-3, 1e-9);
+    expect_within(seconds_at("reports/p", "HEAD"), 1.2e-3, 1e-9);
     expect_contains(sl_text(ROW(read_csv("reports/p/results.csv"), "status", "failed"), "reason"),
                     "the build");
     expect_contains(

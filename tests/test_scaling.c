@@ -18,8 +18,8 @@ TEST(a_hybrid_run_gets_no_credit_for_its_other_count) {
                     " {'variant': 'mpi/naive', 'ranks': 2, 'threads': 1, 's': 5},"
                     " {'variant': 'mpi/naive', 'ranks': 8, 'threads': 1, 's': 1},"
                     " {'variant': 'mpi/naive', 'ranks': 2, 'threads': 4, 's': 2}]");
-    assert_float_equal(plotted("scaling-ranks", "mpi/naive", "2"), 1.6, 1e-6);
-    assert_float_equal(plotted("scaling-threads", "mpi/naive, 2 ranks", "4"), 2.5, 1e-6);
+    expect_within(plotted("scaling-ranks", "mpi/naive", "2"), 1.6, 1e-6);
+    expect_within(plotted("scaling-threads", "mpi/naive, 2 ranks", "4"), 2.5, 1e-6);
 }
 
 TEST(each_size_has_a_curve_and_each_first_count_an_ideal) {
@@ -27,11 +27,11 @@ TEST(each_size_has_a_curve_and_each_first_count_an_ideal) {
               "[{'variant': 'mpi/naive', 'ranks': 1, 's': 1}, {'variant': 'mpi/naive', 'ranks': 4, 's': 0.5},"
               " {'variant': 'mpi/naive', 'size': '900', 'work': 1e9, 'ranks': 2, 's': 9, 'upload': 1},"
               " {'variant': 'mpi/naive', 'size': '900', 'work': 1e9, 'ranks': 4, 's': 5, 'upload': 3}]");
-    assert_float_equal(plotted("scaling-ranks", "mpi/naive, size 100", "4"), 2, 1e-6);
-    assert_float_equal(plotted("scaling-ranks", "mpi/naive, size 900", "4"), 1.25, 1e-6);
-    assert_float_equal(plotted("scaling-ranks-compute", "mpi/naive, size 900", "4"), 1.8, 1e-6);
-    assert_float_equal(plotted("scaling-ranks", "ideal from 1", "4"), 4, 0);
-    assert_float_equal(plotted("scaling-ranks", "ideal from 2", "4"), 2, 0);
+    expect_within(plotted("scaling-ranks", "mpi/naive, size 100", "4"), 2, 1e-6);
+    expect_within(plotted("scaling-ranks", "mpi/naive, size 900", "4"), 1.25, 1e-6);
+    expect_within(plotted("scaling-ranks-compute", "mpi/naive, size 900", "4"), 1.8, 1e-6);
+    expect_within(plotted("scaling-ranks", "ideal from 1", "4"), 4, 0);
+    expect_within(plotted("scaling-ranks", "ideal from 2", "4"), 2, 0);
     assert_false(sl_exists("run/charts/weak-scaling-ranks.csv"));
 }
 
@@ -39,14 +39,14 @@ TEST(the_roof_over_several_gpus_is_that_of_them_all) {
     report_on("{'ceilings': {'mpi-cuda': {'memory_gbps': 1000, 'f32_gflops': 10000}},"
               " 'backends': {'mpi-cuda': {'devices': [{}, {}]}}}",
               "[{'variant': 'mpi-cuda/naive', 'ranks': 2, 's': 1}]");
-    assert_float_equal(plotted("roofline", "mpi-cuda f32 roof of 2 GPUs", "10"), 20000, 1e-6);
+    expect_within(plotted("roofline", "mpi-cuda f32 roof of 2 GPUs", "10"), 20000, 1e-6);
 }
 
 TEST(weak_scaling_allows_for_sizes_that_grow_unevenly) {
     outcome result =
         report_on(NULL, "[{'variant': 'mpi/naive', 'ranks': 1, 'size': '10', 'work': 1e6, 's': 1},"
                         " {'variant': 'mpi/naive', 'ranks': 4, 'size': '30', 'work': 3e6, 's': 1.5}]");
-    assert_float_equal(plotted("weak-scaling-ranks", "mpi/naive", "4"), 0.5, 1e-6);
+    expect_within(plotted("weak-scaling-ranks", "mpi/naive", "4"), 0.5, 1e-6);
     expect_contains(read_text("run/tables/weak-scaling-ranks.md"), "| 4 | 30 | 1.500 s | 1.500 s | 50% |");
     expect_contains(result.out, "an efficiency of 50% from 1 to 4 ranks");
     expect_contains(read_text("run/charts/time-total.gp"), "the ranks change");
@@ -55,7 +55,7 @@ TEST(weak_scaling_allows_for_sizes_that_grow_unevenly) {
 TEST(weak_scaling_needs_no_work_model) {
     report_on(NULL, "[{'variant': 'mpi/naive', 'ranks': 1, 'size': '10', 'work': 0, 's': 1},"
                     " {'variant': 'mpi/naive', 'ranks': 2, 'size': '20', 'work': 0, 's': 1.25}]");
-    assert_float_equal(plotted("weak-scaling-ranks", "mpi/naive", "2"), 0.8, 1e-6);
+    expect_within(plotted("weak-scaling-ranks", "mpi/naive", "2"), 0.8, 1e-6);
 }
 
 TEST(one_run_can_hold_both_kinds) {
@@ -70,8 +70,8 @@ TEST(one_run_can_hold_both_kinds) {
     }
     make_up_run("run", NULL, NULL, cases);
     expect_status(REPORT("run"), 0);
-    assert_float_equal(plotted("scaling-ranks", "mpi/naive", "4"), 4, 1e-6);
-    assert_float_equal(plotted("weak-scaling-ranks", "mpi/naive", "4"), 0.5, 1e-6);
+    expect_within(plotted("scaling-ranks", "mpi/naive", "4"), 4, 1e-6);
+    expect_within(plotted("weak-scaling-ranks", "mpi/naive", "4"), 0.5, 1e-6);
     expect_contains(read_text("run/tables/sweep-mpi-naive.md"), "| 40 | 4 | 2.000 s | 2.000 s |  |  |");
 }
 

@@ -73,7 +73,7 @@ TEST(a_run_whose_folder_is_replaced_writes_nothing_there) {
 TEST(a_long_gap_does_not_count_towards_a_time_out) {
     double before = sl_seconds_awake();
     usleep((useconds_t)(4e6 * SL_WAKE_SECONDS));
-    assert_float_equal(sl_seconds_awake() - before, 2 * SL_WAKE_SECONDS, 1e-6);
+    expect_within(sl_seconds_awake() - before, 2 * SL_WAKE_SECONDS, 1e-6);
 }
 
 // Each stops the driver and then itself for longer than its time-out, and has some work left afterwards.

@@ -96,7 +96,7 @@ TEST(a_suspect_configuration_never_wins) {
     expect_contains(result.out, "winner   WAIT=400000 ");
     expect_contains(result.out, "suspect  WAIT=3000 ");
     const cJSON *row = ROW(read_csv("out/tune.csv"), "WAIT", "3000", "status", "ok", "place", "suspect");
-    assert_float_equal(cell_number(row, "compute_s"), 3e-6, 1e-9);
+    expect_within(cell_number(row, "compute_s"), 3e-6, 1e-9);
     expect_contains(sl_text(row, "suspect"), "skip work");
     result = ON_FAKE_CLOCK("tune", "a.json", "--out", "out", "--set", "defines.WAIT=3000,400000");
     expect_contains(result.out, "winner   WAIT=400000 ");

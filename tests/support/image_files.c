@@ -30,7 +30,7 @@ void expect_levels(const char *path, int64_t width, int channels, const double *
     assert_int_equal(image.channels, channels);
     assert_int_equal(image.width * image.height * channels, count);
     for (int i = 0; i < (int)count; i++)
-        assert_float_equal(sl_image_level(&image, i / channels, i % channels), levels[i], 0.004);
+        expect_within(sl_image_level(&image, i / channels, i % channels), levels[i], 0.004);
 }
 
 sl_image write_sample_image(const char *path, int channels) {

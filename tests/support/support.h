@@ -44,6 +44,7 @@ void expect_within_at(double found, double wanted, double within, const char *fi
 #define expect_status(result, status) expect_status_at(result, status, __FILE__, __LINE__)
 #define expect_contains(text, part) expect_text_at(text, part, true, __FILE__, __LINE__)
 #define expect_lacks(text, part) expect_text_at(text, part, false, __FILE__, __LINE__)
+// In place of cmocka's assert_float_equal, which passes a NaN, and so an empty cell.
 #define expect_within(found, wanted, within) expect_within_at(found, wanted, within, __FILE__, __LINE__)
 #define expect_near(found, wanted) expect_within(found, wanted, 1e-3 * fabs((double)(wanted)))
 
