@@ -4,6 +4,7 @@
 #define COMMON_ROW_PRODUCTS_H
 
 #include "lanes.h"
+#include "prefetch.h"
 
 enum { ROW_GROUP = 8, PAGE_OF_REALS = 4096 / sizeof(sl_real) };
 
@@ -48,14 +49,14 @@ SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y,
     for (int row = 0; row < height; row++) {
         rows[row] = a.first + sl_min(row, a.rows - 1) * a.pitch;
         if (ahead)
-            __builtin_prefetch(rows[row] + whole + ahead, 0, 2);
+            prefetch_early(rows[row] + whole + ahead);
         sums[row] = whole < a.columns ? load_lanes(rows[row] + whole, rest) * last_of_x : (sl_vector){0};
     }
     for (int64_t column = 0; column < whole; column += SL_LANES) {
         if (ahead && column * sizeof *x % 64 == 0)
 #pragma GCC unroll 8
             for (int row = 0; row < height; row++)
-                __builtin_prefetch(rows[row] + column + ahead, 0, 2);
+                prefetch_early(rows[row] + column + ahead);
 #pragma GCC unroll 8
         for (int row = 0; row < height; row++)
             sums[row] += sl_load_vector(rows[row] + column) * sl_load_vector(x + column);
@@ -115,7 +116,7 @@ static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, ahead);
     for (; a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP) {
         for (int64_t at = 0; ahead && at < ROW_GROUP * a.pitch; at += 64 / sizeof *x)
-            __builtin_prefetch(a.first + ahead + at, 0, 2);
+            prefetch_early(a.first + ahead + at);
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, 0);
     }
     if (a.rows > 4)

@@ -1,6 +1,7 @@
 // Each thread walks several stretches of its share at once: the prefetchers stop at every page's end, and
 // with more streams the others carry on meanwhile. Streaming stores would gain nothing, because y is read
 // anyway. The limit is memory bandwidth: two elements read and one written for each multiply-add.
+#include "../common/prefetch.h"
 #include "saxpy.h"
 #include "speedlab_vector.h"
 
@@ -29,9 +30,9 @@ static void update_in_streams(sl_real a, const sl_real *x, sl_real *y, int64_t c
 static void update_stretch(const sl_call *call, int64_t begin, int64_t end, bool past_cache) {
     const sl_real *x = call->data[X];
     sl_real *y = call->data[Y];
-    // What one core holds in its own cache needs no prefetching.
-    bool at_hand = !past_cache && end - begin == call->rows;
-    (at_hand ? update : update_in_streams)(saxpy_factor(call), x + begin, y + begin, end - begin);
+    // What one core holds in its own cache needs no prefetching, and Zen 5 is fastest left to itself.
+    bool plain = is_wide_zen() || (!past_cache && end - begin == call->rows);
+    (plain ? update : update_in_streams)(saxpy_factor(call), x + begin, y + begin, end - begin);
 }
 
 static void run(sl_call *call) {

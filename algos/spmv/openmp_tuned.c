@@ -1,6 +1,7 @@
 // A vector works on several rows at once, which `prepare` has laid side by side; see slices.h. Threads share
 // out entries rather than rows. The limit is memory bandwidth or, where the columns are scattered, a load
 // from x for each entry, and over a large x the cache misses that can be under way.
+#include "../common/prefetch.h"
 #include "slices.h"
 
 #include <assert.h>
@@ -32,7 +33,7 @@ static inline sl_vector multiply_sorted(cursor *next, int64_t length, const sl_r
         __builtin_prefetch(next->column + AHEAD_OF_GATHERS);
         if (last && last - next->column >= AHEAD_IN_X + SL_LANES)
             for (int lane = 0; lane < SL_LANES; lane++)
-                __builtin_prefetch(x + next->column[AHEAD_IN_X + lane], 0, 2);
+                prefetch_early(x + next->column[AHEAD_IN_X + lane]);
         sums += *next->vector * gathered(x, next->column);
     }
     return sums;
@@ -87,7 +88,7 @@ SPECIALISED sl_real multiply_row(csr_rows a, int64_t row, const sl_real *x, int6
         if (last > 0) {
             __builtin_prefetch(a.values + at + AHEAD);
             __builtin_prefetch(a.columns + at + AHEAD);
-            __builtin_prefetch(x + a.columns[sl_min(at + AHEAD_IN_X, last)], 0, 2);
+            prefetch_early(x + a.columns[sl_min(at + AHEAD_IN_X, last)]);
         }
         sum += (a.values[at] * x[a.columns[at]] + a.values[at + 1] * x[a.columns[at + 1]]) +
                (a.values[at + 2] * x[a.columns[at + 2]] + a.values[at + 3] * x[a.columns[at + 3]]);

@@ -1,6 +1,7 @@
 // The values' magnitudes are squared by the unsigned widening multiplication, which costs a third of a 64-bit
 // one. Each thread reads several stretches of its share at once, which gives the prefetchers more streams to
 // run ahead on. The limit is memory bandwidth, for one pass over the values.
+#include "../common/prefetch.h"
 #include "../common/wide_products.h"
 #include "speedlab_vector.h"
 #include "sumsq.h"
@@ -30,7 +31,7 @@ static uint64_t add_squares(const int32_t *values, int64_t count) {
     for (int64_t step = 0; step < stretch; step += LINE)
         for (int stream = 0; stream < STREAMS; stream++) {
             const int32_t *line = values + stream * stretch + step;
-            __builtin_prefetch(line + AHEAD, 0, 2);
+            prefetch_early(line + AHEAD);
             for (int i = 0; i < LINE; i += LANES)
                 sums += squares(line + i);
         }
