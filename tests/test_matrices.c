@@ -17,6 +17,15 @@ TEST(the_cpu_product_is_right_for_any_tile) {
     assert_true(COUNT_ROWS(rows, "tile", "7") > 0);
 }
 
+// The last patch of a row has one, two or three vectors, and the last band fewer rows than a whole one.
+TEST(the_cpu_product_is_right_at_the_edges_when_it_packs_both_sides) {
+    expect_status(SPEEDLAB("run", "matmul", "--check", "--no-report", "--out", "out", "--only",
+                           "openmp/tuned", "--set", "sizes=505x531x75,503x541x35,509x549x33,504x571x141",
+                           "--set", "threads=1,2", "--set", "tile=50,384", "--set", "values=signed"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 32);
+}
+
 TEST(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache) {
     expect_status(SPEEDLAB("run", "matmul", "--check", "--no-report", "--out", "out", "--only",
                            "openmp/tuned", "--set", "sizes=17x1125x2803,17x403x7801", "--set", "threads=1",
@@ -96,6 +105,7 @@ TEST(a_size_with_two_numbers_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_cpu_product_is_right_for_any_tile),
+        IN_SCRATCH(the_cpu_product_is_right_at_the_edges_when_it_packs_both_sides),
         IN_SCRATCH(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache),
         IN_SCRATCH(streaming_stores_write_every_element),
         IN_SCRATCH(matvec_is_right_beyond_the_cache),

@@ -3,13 +3,14 @@
 // registers. Small and thin products go to shares.h. The limit is arithmetic: two vector multiply-adds a
 // cycle on each core.
 #include "shares.h"
+#include "strip.h"
 
 enum { LARGE = 500 };
 
 typedef struct {
-    int64_t depth;              // of a slab
-    int64_t a_panels, b_panels; // of ROWS rows, and of COLUMNS columns
-    int64_t block;              // B's panels in a block
+    int64_t depth;    // of a slab
+    int64_t a_panels; // of ROWS rows
+    int64_t blocks;   // of B, in a slab
     sl_real *packed_a, *packed_b;
     size_t bytes;
 } blocking;
@@ -18,111 +19,74 @@ typedef struct {
 // sliver.
 static blocking blocking_of(const sl_call *call) {
     product p = product_of(call);
+    int64_t b_panels = sl_divide_up(p.n, COLUMNS);
     blocking plan = {.depth = sl_divide_up(p.k, sl_divide_up(p.k, call->tile)),
                      .a_panels = sl_divide_up(p.m, ROWS),
-                     .b_panels = sl_divide_up(p.n, COLUMNS)};
-    int64_t widest = sl_divide_up(call->tile, VECTORS * SL_VECTOR_BYTES / 4);
-    plan.block = sl_divide_up(plan.b_panels, sl_divide_up(plan.b_panels, widest));
+                     .blocks =
+                         sl_divide_up(b_panels, sl_divide_up(call->tile, VECTORS * SL_VECTOR_BYTES / 4))};
     sl_layout layout = {call->workspace};
     plan.packed_a = sl_place(&layout, plan.a_panels * ROWS * plan.depth, sizeof(sl_real));
-    plan.packed_b = sl_place(&layout, plan.b_panels * COLUMNS * plan.depth, sizeof(sl_real));
+    plan.packed_b = sl_place(&layout, b_panels * COLUMNS * plan.depth, sizeof(sl_real));
     plan.bytes = layout.used;
     return plan;
 }
 
+static subproduct block_of(subproduct slab, const blocking *plan, int64_t index) {
+    int64_t first = cut_at(slab.p.n, COLUMNS, index, plan->blocks);
+    return columns_of(slab, first, cut_at(slab.p.n, COLUMNS, index + 1, plan->blocks) - first);
+}
+
 // Rows beyond the edge repeat the last one; their results are dropped.
-static void pack_a(const sl_real *a, int64_t pitch, int64_t rows, int64_t depth, sl_real *restrict panel) {
+static void pack_a(subproduct slab, int64_t panel, sl_real *restrict packed) {
     const sl_real *from[ROWS];
     for (int row = 0; row < ROWS; row++)
-        from[row] = a + sl_min(row, rows - 1) * pitch;
-    for (int64_t i = 0; i < depth; i++)
+        from[row] = slab.p.a + sl_min(panel * ROWS + row, slab.p.m - 1) * slab.a_pitch;
+    packed += panel * ROWS * slab.p.k;
+    for (int64_t i = 0; i < slab.p.k; i++)
         for (int row = 0; row < ROWS; row++)
-            panel[i * ROWS + row] = from[row][i];
+            packed[i * ROWS + row] = from[row][i];
 }
 
-static inline void multiply_step(sl_vector sums[ROWS][VECTORS], const sl_real *a, const sl_real *b) {
-#pragma GCC unroll 8
-    for (int row = 0; row < ROWS; row++)
-#pragma GCC unroll 3
-        for (int64_t v = 0; v < VECTORS; v++)
-            sums[row][v] += a[row] * sl_load_vector(b + v * SL_LANES);
+static subproduct strip_of(subproduct block, int64_t panel, const sl_real *packed_a,
+                           const sl_real *packed_b) {
+    skip_rows(&block, panel * ROWS);
+    block.p.m = sl_min(block.p.m, ROWS);
+    block.p.a = packed_a + panel * ROWS * block.p.k;
+    block.p.b = packed_b;
+    return block;
 }
 
-// Fetches its patch of C, a row every few steps, and part of the next panel of A while it works.
-__attribute__((noinline)) static void multiply_patch(const sl_real *a, const sl_real *b, int64_t depth,
-                                                     sl_real *c, int64_t pitch, bool adds,
-                                                     const sl_real *next_a) {
-    enum { STEPS = 4, AHEAD = 8 * COLUMNS };
-    sl_vector sums[ROWS][VECTORS] = {0};
-    int64_t i = 0;
-    for (int64_t group = 0; i + STEPS <= depth; group++) {
-        if (group < ROWS)
-            for (int at = 0; at < COLUMNS + LINE; at += LINE)
-                __builtin_prefetch(c + group * pitch + sl_min(at, COLUMNS - 1), 1, 2);
-        else
-            __builtin_prefetch(next_a + (group - ROWS) * LINE / 2, 0, 2);
-#pragma GCC unroll 4
-        for (int step = 0; step < STEPS; step++, i++) {
-            for (int at = 0; at < COLUMNS; at += LINE)
-                __builtin_prefetch(b + i * COLUMNS + AHEAD + at);
-            multiply_step(sums, a + i * ROWS, b + i * COLUMNS);
+// One thread packs each piece just before its first use. B's blocks then share one place, which stays in L2,
+// and A's rows arrive while the strip before them is multiplied.
+static void multiply_alone(subproduct slab, const blocking *plan) {
+    for (int64_t index = 0; index < plan->blocks; index++) {
+        subproduct block = block_of(slab, plan, index);
+        pack_block(&block, plan->packed_b);
+        for (int64_t panel = 0; panel < plan->a_panels; panel++) {
+            if (index == 0)
+                pack_a(slab, panel, plan->packed_a);
+            bool packs_next = index == 0 && panel + 1 < plan->a_panels;
+            multiply_strip(strip_of(block, panel, plan->packed_a, plan->packed_b),
+                           packs_next ? slab.p.a + (panel + 1) * ROWS * slab.a_pitch : NULL);
         }
     }
-    for (; i < depth; i++)
-        multiply_step(sums, a + i * ROWS, b + i * COLUMNS);
-#pragma GCC unroll 8
-    for (int row = 0; row < ROWS; row++)
-#pragma GCC unroll 3
-        for (int64_t v = 0; v < VECTORS; v++) {
-            sl_real *to = c + row * pitch + v * SL_LANES;
-            sl_store_vector(to, adds ? sums[row][v] + sl_load_vector(to) : sums[row][v]);
-        }
 }
 
-static void multiply_edge(const sl_real *a, const sl_real *b, int64_t depth, sl_real *c, int64_t pitch,
-                          bool adds, int64_t rows, int64_t columns) {
-    sl_real patch[ROWS][COLUMNS];
-    multiply_patch(a, b, depth, patch[0], COLUMNS, false, a);
-    for (int64_t row = 0; row < rows; row++)
-        for (int64_t column = 0; column < columns; column++)
-            c[row * pitch + column] = patch[row][column] + (adds ? c[row * pitch + column] : 0);
-}
-
-// One panel of A with one block of B.
-static void multiply_strip(product p, const blocking *plan, int64_t depth, bool adds, int64_t block,
-                           int64_t a_panel) {
-    const sl_real *a = plan->packed_a + a_panel * ROWS * depth;
-    int64_t blocks = sl_divide_up(plan->b_panels, plan->block), rows = sl_min(ROWS, p.m - a_panel * ROWS);
-    int64_t first = sl_share(plan->b_panels, block, blocks),
-            count = sl_share(plan->b_panels, block + 1, blocks) - first;
-    for (int64_t panel = first; panel < first + count; panel++) {
-        const sl_real *b = plan->packed_b + panel * COLUMNS * depth;
-        sl_real *c = p.c + a_panel * ROWS * p.n + panel * COLUMNS;
-        int64_t columns = sl_min(COLUMNS, p.n - panel * COLUMNS);
-        if (rows == ROWS && columns == COLUMNS)
-            multiply_patch(a, b, depth, c, p.n, adds,
-                           a + ROWS * depth + ROWS * depth * (panel - first) / count);
-        else
-            multiply_edge(a, b, depth, c, p.n, adds, rows, columns);
-    }
-}
-
-// Every thread runs this. Each starts on a long run of strips, which share a block of B, and ends on short
-// ones.
-static void multiply(product p, const blocking *plan) {
-    int64_t strips = sl_divide_up(plan->b_panels, plan->block) * plan->a_panels;
-    for (int64_t start = 0; start < p.k; start += plan->depth) {
-        int64_t depth = sl_min(plan->depth, p.k - start);
+// Every thread runs this. They pack the slab together. Each then starts on a long run of strips, which share
+// a block of B, and ends on short ones.
+static void multiply_together(subproduct slab, const blocking *plan) {
+    product p = slab.p;
 #pragma omp for nowait
-        for (int64_t panel = 0; panel < plan->a_panels; panel++)
-            pack_a(p.a + panel * ROWS * p.k + start, p.k, p.m - panel * ROWS, depth,
-                   plan->packed_a + panel * ROWS * depth);
+    for (int64_t panel = 0; panel < plan->a_panels; panel++)
+        pack_a(slab, panel, plan->packed_a);
 #pragma omp for
-        for (int64_t i = 0; i < depth; i++)
-            pack_b(p.b + (start + i) * p.n, p.n, depth, plan->packed_b + i * COLUMNS);
+    for (int64_t i = 0; i < p.k; i++)
+        pack_b(p.b + i * slab.b_pitch, p.n, p.k, plan->packed_b + i * COLUMNS);
 #pragma omp for schedule(guided, 2)
-        for (int64_t strip = 0; strip < strips; strip++)
-            multiply_strip(p, plan, depth, start > 0, strip / plan->a_panels, strip % plan->a_panels);
+    for (int64_t strip = 0; strip < plan->blocks * plan->a_panels; strip++) {
+        subproduct block = block_of(slab, plan, strip / plan->a_panels);
+        const sl_real *packed_b = plan->packed_b + (block.p.b - p.b) * p.k;
+        multiply_strip(strip_of(block, strip % plan->a_panels, plan->packed_a, packed_b), NULL);
     }
 }
 
@@ -153,12 +117,10 @@ static void run(sl_call *call) {
         return;
     }
     blocking plan = blocking_of(call);
-    if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-        multiply(p, &plan);
-    } else {
-        multiply(p, &plan);
-    }
+    subproduct whole = {p, p.k, p.n, p.n};
+#pragma omp parallel num_threads(threads) if (threads > 1)
+    for (int64_t start = 0; start < p.k; start += plan.depth)
+        (threads > 1 ? multiply_together : multiply_alone)(slab_of(whole, start, plan.depth), &plan);
 }
 
 SL_VARIANT(.summary = "packed and blocked, with a patch of C in vector registers", .tile = USUAL_TILE,
