@@ -49,6 +49,12 @@ def read_rows(path: Path) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def warnings_in(cases: Path) -> list[str]:
+    """What the variants have said of themselves, such as that a peer runs a slow kernel."""
+    with cases.open(encoding="utf-8") as lines:
+        return [warning for line in lines for warning in json.loads(line).get("warnings", [])]
+
+
 def rows_of(shape: Shape, rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if {"size": shape.size, **shape.params}.items() <= row.items()]
 
@@ -90,6 +96,7 @@ class Contest:
     pairs: list[Pair] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     timed_again: int = 0
 
     @property
@@ -199,6 +206,7 @@ def measure(
         rows, samples = read_rows(results), read_rows(folder / "samples.csv")
         for shape in shapes:
             contest.add(shape, rows, samples)
+        contest.warnings += warnings_in(folder / "cases.jsonl")
     elif time.monotonic() < end:
         contest.faults.append(errors.strip())
 
@@ -232,7 +240,7 @@ def summary(contests: Sequence[Contest]) -> list[str]:
             for pair in lost
         ]
         notes += [f"- {name}: {contest.timed_again} lost at first, and timed again"] if contest.timed_again else []
-        notes += [f"- {name}: {fault}" for fault in contest.faults]
+        notes += [f"- {name}: {note}" for note in (*contest.faults, *dict.fromkeys(contest.warnings))]
         notes += [
             f"- {name}: {contest.left_out.count(reason)} left out; {reason}"
             for reason in dict.fromkeys(contest.left_out)

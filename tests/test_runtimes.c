@@ -1,6 +1,7 @@
 // A serial row, and a rank without `threads`, get one thread of OpenMP and of BLAS, whatever the environment
-// says.
+// says. A kernel of OpenBLAS that wastes the CPU gets a warning.
 #include "support/support.h"
+#include "system/host.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,12 +56,36 @@ TEST(so_has_its_blas) {
     expect_threads_of_the_case("mpi", BLAS, "\"ranks\": 1, \"threads\": [1, 2]");
 }
 
+// The variant makes up the kernel's name, so that the test needs no particular OpenBLAS.
+TEST(a_blas_kernel_with_narrower_vectors_than_the_cpus_gets_a_warning) {
+    need_openblas();
+    write_text(
+        "mine.c",
+        "// needs: openblas\n#include <cblas.h>\nstatic const char *made_up;\n"
+        "#define openblas_get_corename() made_up\n#include \"matadd.h\"\n#include \"speedlab_blas.h\"\n"
+        "static void setup(sl_call *call) {\n"
+        "const char *names[] = {\"PRESCOTT\", \"Haswell\", \"SkylakeX\", \"Unheard\"};\n"
+        "for (int i = 0; i < 4; i++) made_up = names[i], sl_blas_setup(call); }\n"
+        "static void run(sl_call *call) {\n"
+        "*(float *)call->data[C] = *(float *)call->data[A] + *(float *)call->data[B]; }\n"
+        "SL_VARIANT(.name = \"openmp/mine\", .setup = setup, .run = run);\n");
+    write_text("spec.json", "{\"algorithm\": \"matadd\", \"sources\": \"mine.c\", \"backends\": \"mine\", "
+                            "\"sizes\": 1, \"rounds\": 1, \"iterations\": 1}");
+    outcome result = SPEEDLAB("run", "spec.json", "--no-report", "--out", "out");
+    expect_status(result, 0);
+    assert_int_equal(strstr(result.err, "its PRESCOTT kernel") != NULL, !sl_same(sl_vector_level(), "base"));
+    assert_int_equal(strstr(result.err, "its Haswell kernel") != NULL, sl_same(sl_vector_level(), "avx512"));
+    assert_null(strstr(result.err, "SkylakeX"));
+    assert_null(strstr(result.err, "Unheard"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_serial_rows_parallel_region_has_one_thread),
         IN_SCRATCH(a_serial_rows_blas_has_one_thread),
         IN_SCRATCH(a_ranks_parallel_region_has_the_threads_of_each_case_in_turn),
         IN_SCRATCH(so_has_its_blas),
+        IN_SCRATCH(a_blas_kernel_with_narrower_vectors_than_the_cpus_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

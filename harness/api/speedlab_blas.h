@@ -6,6 +6,7 @@
 #include "speedlab.h"
 
 #include <cblas.h>
+#include <stdio.h>
 #include <strings.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -16,16 +17,35 @@
 #define SL_CBLAS_REAL(name) cblas_s##name
 #endif
 
+// Whether this kernel of OpenBLAS is for CPUs with less vector arithmetic than the variant is compiled for.
+static inline bool sl_blas_kernel_is_slow(const char *kernel) {
+    static const struct {
+        const char *name;
+        int vector_bytes; // with a fused multiply-add, if over 16
+    } known[] = {{"Prescott", 16},    {"Core2", 16},   {"Nehalem", 16}, {"Barcelona", 16},
+                 {"Sandybridge", 16}, {"Haswell", 32}, {"Zen", 32}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strcasecmp(kernel, known[i].name) == 0)
+            return known[i].vector_bytes < SL_VECTOR_BYTES;
+    return false;
+}
+
 // A variant's `setup`. The kernel's name goes into the record, because a ratio to the wrong one is worthless.
 static inline void sl_blas_setup(sl_call *call) {
     if (!call->first)
         return;
     openblas_set_num_threads(call->threads);
     sl_fact(call, "OpenBLAS", openblas_get_config());
-    sl_fact(call, "OpenBLAS kernel", openblas_get_corename());
-    if (SL_VECTOR_BYTES > 16 && strcasecmp(openblas_get_corename(), "Prescott") == 0)
-        sl_warn(call, "OpenBLAS runs its slow Prescott kernel on this CPU; set OPENBLAS_CORETYPE to SkylakeX "
-                      "or Haswell, or install a newer OpenBLAS");
+    const char *kernel = openblas_get_corename();
+    sl_fact(call, "OpenBLAS kernel", kernel);
+    if (sl_blas_kernel_is_slow(kernel)) {
+        char warning[256];
+        snprintf(warning, sizeof warning,
+                 "OpenBLAS runs its %s kernel, which leaves this CPU's %s unused and may take twice as long; "
+                 "unset OPENBLAS_CORETYPE if you have set it, or install a newer OpenBLAS",
+                 kernel, SL_VECTOR_BYTES == 64 ? "AVX-512" : "AVX2");
+        sl_warn(call, warning);
+    }
 }
 
 // The `unsupported` of a variant that calls in pieces. OpenBLAS maps 128 MB for each core, and where it

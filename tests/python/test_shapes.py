@@ -61,6 +61,13 @@ def test_a_wrong_case_misses_and_a_skipped_one_is_left_out(shapes):
     assert "not measured" in table[2] and "1 left out; openmp/blas: why" in table[-1]
 
 
+def test_a_peers_warning_stands_once_under_the_table(shapes):
+    Path("cases.jsonl").write_text('{"warnings": ["slow kernel"]}\n{}\n{"warnings": ["slow kernel"]}\n')
+    contest = scored(shapes, "openmp", {"tuned": 5, "blas": 9})
+    contest.warnings += shapes.warnings_in(Path("cases.jsonl"))
+    assert shapes.summary([contest])[3:] == ["", "- matmul openmp/tuned: slow kernel"]
+
+
 def test_the_gpus_mean_counts_only_long_shapes(shapes):
     assert scored(shapes, "cuda", {"tuned": 1, "cublas": 19}, {"tuned": 100, "cublas": 140}).missed()
     assert not scored(shapes, "cuda", {"tuned": 9, "cublas": 9}, {"tuned": 100, "cublas": 160}).missed()
