@@ -49,14 +49,14 @@ SPECIALISED void multiply_row_group(matrix_part a, const sl_real *x, sl_real *y,
     for (int row = 0; row < height; row++) {
         rows[row] = a.first + sl_min(row, a.rows - 1) * a.pitch;
         if (ahead)
-            prefetch_early(rows[row] + whole + ahead);
+            __builtin_prefetch(rows[row] + whole + ahead, 0, 2);
         sums[row] = whole < a.columns ? load_lanes(rows[row] + whole, rest) * last_of_x : (sl_vector){0};
     }
     for (int64_t column = 0; column < whole; column += SL_LANES) {
         if (ahead && column * sizeof *x % 64 == 0)
 #pragma GCC unroll 8
             for (int row = 0; row < height; row++)
-                prefetch_early(rows[row] + column + ahead);
+                __builtin_prefetch(rows[row] + column + ahead, 0, 2);
 #pragma GCC unroll 8
         for (int row = 0; row < height; row++)
             sums[row] += sl_load_vector(rows[row] + column) * sl_load_vector(x + column);
@@ -88,10 +88,10 @@ static inline sl_real dot_product(const sl_real *row, const sl_real *x, int64_t 
 
 // Rows that share a page mislead the CPU's prefetchers, so a group of those fetches a later group. Longer
 // rows fetch their own next part, across the ends of pages. A page ahead suits Xeons, whose vectors are wide;
-// Zen 3 loses a tenth by it, as if the eight pages went to L1.
+// Zen 3 loses a tenth by it, as if the eight pages went to L1. Zen 5 is fastest left to itself.
 static inline int64_t prefetch_distance(matrix_part a) {
     enum { ALONG_ROW = SL_VECTOR_BYTES == 64 ? PAGE_OF_REALS : PAGE_OF_REALS / 8 };
-    if (!a.past_cache)
+    if (!a.past_cache || is_wide_zen())
         return 0;
     int64_t group = ROW_GROUP * a.pitch;
     return a.pitch > (int64_t)2 * PAGE_OF_REALS ? ALONG_ROW : group * sl_divide_up(PAGE_OF_REALS, group);
@@ -116,7 +116,7 @@ static inline void multiply_rows(matrix_part a, const sl_real *x, sl_real *y) {
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, ahead);
     for (; a.rows >= ROW_GROUP; a.rows -= ROW_GROUP, a.first += ROW_GROUP * a.pitch, y += ROW_GROUP) {
         for (int64_t at = 0; ahead && at < ROW_GROUP * a.pitch; at += 64 / sizeof *x)
-            prefetch_early(a.first + ahead + at);
+            __builtin_prefetch(a.first + ahead + at, 0, 2);
         multiply_row_group((matrix_part){a.first, ROW_GROUP, a.columns, a.pitch}, x, y, ROW_GROUP, 0);
     }
     if (a.rows > 4)
