@@ -153,8 +153,7 @@ static void expect_convergence(const char *backend) {
         double size = cell_number(row, "size"), iterations = cell_number(row, "solver_iterations");
         assert_true(cell_number(row, "residual") <= 1e-8);
         assert_true(iterations > (size == 1500 ? 512 : 10));
-        assert_true(fabs(cell_number(row, "iteration_s") * iterations / cell_number(row, "compute_s") - 1) <
-                    1e-3);
+        expect_within(cell_number(row, "iteration_s") * iterations / cell_number(row, "compute_s"), 1, 1e-3);
         // The work model counts the iterations that were taken.
         double products =
             1e9 * cell_number(row, "gflops") * cell_number(row, "compute_s") / (2 * size * size);

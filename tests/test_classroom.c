@@ -58,7 +58,7 @@ TEST(the_mandelbrot_set_has_its_known_area) {
     int inside = 0;
     for (int i = 0; i < 300 * 300; i++)
         inside += ((const int32_t *)job.call.data[COUNTS])[i] == 2000;
-    assert_true(fabs(3.25 * 2.5 * inside / (300 * 300) - 1.5066) < 0.02);
+    expect_within(3.25 * 2.5 * inside / (300 * 300), 1.5066, 0.02);
 }
 
 TEST(apply_mandelbrot_writes_the_counts_or_a_picture) {
@@ -106,9 +106,9 @@ TEST(pi_comes_near_pi) {
     prepare("pi", "openmp/tuned", "1000000", NULL);
     run_job(&job);
     double estimate = 4e-6 * (double)*(const uint64_t *)job.call.data[HITS];
-    assert_true(fabs(estimate - M_PI) < 6 * 1.642e-3);
+    expect_within(estimate, M_PI, 6 * 1.642e-3);
     assert_true(passes_check(&job));
-    assert_true(fabs(sl_get_outcome(job.problem, "estimate") - estimate) < 1e-12);
+    expect_within(sl_get_outcome(job.problem, "estimate"), estimate, 1e-12);
 }
 
 // As a rank would: some batches out of a problem that is too large to run whole.
@@ -237,7 +237,7 @@ TEST(fft_is_forward_and_unscaled) {
         prepare("fft", *variant, "4", NULL);
         const float *spectrum = answer_for(signal, sizeof signal);
         for (size_t i = 0; i < SL_LENGTH(expected); i++)
-            assert_true(fabsf(spectrum[i] - expected[i]) < 1e-6f);
+            expect_within(spectrum[i], expected[i], 1e-6f);
     }
     assert_false(declare_job(&job, "fft", "serial/naive", "12", NULL));
 }

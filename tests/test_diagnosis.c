@@ -129,7 +129,7 @@ static int ways_of(double upload_end, double kernel_start, double download_start
     add_span(&timeline, SL_DOWNLOAD_EVENT, "download", "stream 3", download_start, download_start + 1);
     add_span(&timeline, SL_REGION_EVENT, "region", "thread 0", 0, cpu_end);
     sl_overlap overlap = sl_overlap_in(timeline);
-    assert_true(fabs(overlap.busy[SL_COMPUTING] - 1) < 1e-9);
+    expect_within(overlap.busy[SL_COMPUTING], 1, 1e-9);
     return overlap.ways;
 }
 
@@ -153,7 +153,7 @@ TEST(counts_add_up_and_shares_go_by_time) {
                     .counters = values_of("nanoseconds=1 read_bytes=20 written_bytes=2 occupancy=0.2")};
     sl_values figures = sl_profile_figures(test_pool(), &profile);
     assert_true(sl_values_number(figures, "memory_bytes") == 33);
-    assert_true(fabs(sl_values_number(figures, "achieved_occupancy") - 0.8) < 1e-9);
+    expect_within(sl_values_number(figures, "achieved_occupancy"), 0.8, 1e-9);
     // A sum that lacked a long kernel would pass for the call's.
     *SL_ADD(test_pool(), &profile.kernels) = (sl_kernel){SL_KERNEL_EVENT, "uncounted", 1, 1};
     assert_true(isnan(sl_values_number(sl_profile_figures(test_pool(), &profile), "memory_bytes")));

@@ -85,7 +85,7 @@ TEST(exact_points_give_their_parameters) {
     for (size_t i = 0; i < SL_LENGTH(KNOWN); i++) {
         sl_fit fit = fitted(KNOWN[i].sweep, 0);
         for (size_t p = 0; p < fit.parameter_count; p++)
-            assert_true(fabs(fit.parameters[p].estimate.value / KNOWN[i].parameters[p] - 1) < 1e-9);
+            expect_within(fit.parameters[p].estimate.value / KNOWN[i].parameters[p], 1, 1e-9);
         SL_AUTO char *formula = sl_fit_formula(&fit, "n");
         assert_string_equal(formula, KNOWN[i].formula);
         assert_string_equal(fit.misfit, "");
@@ -162,7 +162,7 @@ TEST(a_model_that_does_not_fit_says_why) {
 TEST(curves_cross_where_they_are_equal) {
     sl_fit a = fitted((sweep){SL_FIT_POWER, cubic, 1, 2, 4}, 0),
            b = fitted((sweep){SL_FIT_AUTO, flat, 1, 2, 4}, 0);
-    assert_true(fabs(sl_fit_crossing(&a, &b, 0, 1e6) - cbrt(3.5e9)) < 1e-6);
+    expect_within(sl_fit_crossing(&a, &b, 0, 1e6), cbrt(3.5e9), 1e-6);
     assert_true(isnan(sl_fit_crossing(&a, &b, 1, 1000)));
     assert_true(isnan(sl_fit_crossing(&a, &a, 1, 1000)));
 }

@@ -83,7 +83,7 @@ TEST(nvbench_has_axes_skips_and_samples_beside_it) {
     const cJSON *rows = imported("nvbench.json");
     const cJSON *row = ROW(rows, "variant", "copy", "T", "F32", "Elements", "1048576", "device",
                            "Made-up GPU", "total_s", "1e-05", "samples", "400", "batch_s", "9e-06");
-    assert_true(fabs(cell_number(row, "total_hi_s") - 1e-5 * (1 + 1.966 * 0.02 / 20)) < 1e-11);
+    expect_within(cell_number(row, "total_hi_s"), 1e-5 * (1 + 1.966 * 0.02 / 20), 1e-11);
     ROW(rows, "status", "skipped", "reason", "Not enough memory.");
     expect_contains(read_text("run/run.json"), "keep the folder nvbench.json-bin");
     const float samples[] = {3e-5f, 1e-5f, 2.5e-5f};

@@ -38,8 +38,8 @@ TEST(a_cgroup_leaves_its_limit_less_what_cannot_give_way) {
     write_text("v1/memory.stat",
                "rss 1\nshmem 2\ntotal_cache 700000000\ntotal_rss 100000000\ntotal_shmem 50000000\n");
     write_text("free/memory.max", "max\n");
-    assert_true(fabs(sl_memory_in_group("v2") - 829e6) < 1);
-    assert_true(fabs(sl_memory_in_group("v1") - 829e6) < 1);
+    expect_within(sl_memory_in_group("v2"), 829e6, 0);
+    expect_within(sl_memory_in_group("v1"), 829e6, 0);
     assert_true(isnan(sl_memory_in_group("free")));
 }
 

@@ -159,7 +159,7 @@ static void expect_ilu_to_agree_with_one_core(const char *variants) {
     SL_EACH (row, rows) {
         const cJSON *alone = ROW(rows, "backend", "serial", "size", sl_text(row, "size"));
         assert_string_equal(sl_text(row, "solver_iterations"), sl_text(alone, "solver_iterations"));
-        assert_true(fabs(cell_number(row, "residual") / cell_number(alone, "residual") - 1) < 1e-4);
+        expect_within(cell_number(row, "residual") / cell_number(alone, "residual"), 1, 1e-4);
     }
 }
 

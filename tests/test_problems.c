@@ -79,7 +79,7 @@ TEST(a_time_for_each_iteration_follows_from_the_median) {
     assert_int_equal(cJSON_GetArraySize(rows), 4);
     SL_EACH (row, rows) {
         double whole = cell_number(row, "iteration_s") * cell_number(row, "solver_iterations");
-        assert_true(fabs(whole / cell_number(row, "compute_s") - 1) < 1e-5);
+        expect_within(whole / cell_number(row, "compute_s"), 1, 1e-5);
     }
 }
 

@@ -31,8 +31,8 @@ TEST(results_have_the_promised_columns_and_figures) {
     double seconds = cell_number(row, "compute_s");
     assert_true(seconds >= 100e-6);
     assert_true(cell_number(row, "compute_lo_s") <= seconds && seconds <= cell_number(row, "compute_hi_s"));
-    assert_true(fabs(cell_number(row, "gflops") * 1e9 * seconds - 100) < 0.01);
-    assert_true(fabs(cell_number(row, "gbps") * 1e9 * seconds - 800) < 0.1);
+    expect_within(cell_number(row, "gflops") * 1e9 * seconds, 100, 0.01);
+    expect_within(cell_number(row, "gbps") * 1e9 * seconds, 800, 0.1);
     assert_int_equal(cJSON_GetArraySize(read_csv("out/samples.csv")), cell_number(row, "samples"));
 }
 

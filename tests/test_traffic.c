@@ -32,7 +32,7 @@ TEST(sorts_scans_and_transforms_count_their_passes) {
 TEST(iterative_methods_count_their_iterations) {
     // An iteration has two passes over 64 bytes of A a row, and 37 over a vector where 20 would do.
     double textbook = passes("bicgstab", "serial/naive", "10000", "storage=csr");
-    assert_true(fabs(textbook - (128.0 + 37 * 8) / (128 + 20 * 8)) < 0.01);
+    expect_within(textbook, (128.0 + 37 * 8) / (128 + 20 * 8), 0.01);
     // A pixel is two bytes of the masks, five of D's transform, and 15 in each iteration.
     assert_true(passes("register", "serial/naive", "40", NULL) > (5 + 15 * 5) / 2.0);
 }
