@@ -28,10 +28,10 @@ TEST(the_cpu_product_is_right_at_the_edges_when_it_packs_both_sides) {
 
 TEST(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache) {
     expect_status(SPEEDLAB("run", "matmul", "--check", "--no-report", "--out", "out", "--only",
-                           "openmp/tuned", "--set", "sizes=17x1125x2803,17x403x7801", "--set", "threads=1",
-                           "--set", "values=signed"),
+                           "openmp/tuned", "--set", "sizes=17x1125x2803,9x403x7801,17x403x7801", "--set",
+                           "threads=1", "--set", "values=signed"),
                   0);
-    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 6);
 }
 
 TEST(streaming_stores_write_every_element) {

@@ -3,6 +3,7 @@
 #ifndef MATMUL_FITTED_H
 #define MATMUL_FITTED_H
 
+#include "../common/prefetch.h"
 #include "../common/row_products.h"
 #include "dots.h"
 #include "flat.h"
@@ -199,6 +200,9 @@ static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {
     bool waits_for_memory = is_large && past_cache && p.m <= (int64_t)3 * ROWS;
     b_blocks blocks = {.packs = p.m > (int64_t)(is_large ? 2 : 4) * ROWS && p.n > COLUMNS &&
                                 !(waits_for_memory && p.n >= (int64_t)64 * LINE)};
+    // Zen 5 does better with one stream, and so packs even then.
+    if (waits_for_memory && is_wide_zen())
+        blocks.packs = p.m > ROWS;
     // Long rows of B are streams of their own, and the prefetchers follow only so many.
     bool streams = !blocks.packs && is_large && (past_cache || p.k > STREAMS + STREAMS / 2);
     int64_t deepest = streams ? sl_min(STREAMS, tile) : waits_for_memory ? sl_divide_up(tile, 4) : tile;
@@ -211,7 +215,8 @@ static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {
 // For each thread, in elements.
 static int64_t room_for_block(product p, int64_t tile) {
     int64_t elements = sl_min(block_elements(tile), p.k * (p.n + COLUMNS));
-    return b_blocks_of(p, tile, false).packs ? LINE * sl_divide_up(elements, LINE) : 0;
+    bool packs = b_blocks_of(p, tile, false).packs || b_blocks_of(p, tile, true).packs;
+    return packs ? LINE * sl_divide_up(elements, LINE) : 0;
 }
 
 // Several rows at a time, so that a panel is written in runs. Their pieces are too short for the CPU's
