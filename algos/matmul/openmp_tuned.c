@@ -118,7 +118,7 @@ static void run(sl_call *call) {
     }
     blocking plan = blocking_of(call);
     subproduct whole = {p, p.k, p.n, p.n};
-#pragma omp parallel num_threads(threads) if (threads > 1)
+#pragma omp parallel num_threads(threads)
     for (int64_t start = 0; start < p.k; start += plan.depth)
         (threads > 1 ? multiply_together : multiply_alone)(slab_of(whole, start, plan.depth), &plan);
 }

@@ -93,9 +93,9 @@ __attribute__((noinline)) static void multiply_edge_patch(const subproduct *patc
 // packed, `unpacked` is where its rows lie.
 static void multiply_strip(subproduct strip, const sl_real *unpacked) {
     product p = strip.p;
-    int64_t panels = sl_divide_up(p.n, COLUMNS), share = ROWS * p.k / panels;
+    int64_t panels = sl_divide_up(p.n, COLUMNS);
     for (int64_t panel = 0; panel < panels; panel++, strip.p.b += COLUMNS * p.k, strip.p.c += COLUMNS) {
-        upcoming next = {p.a + ROWS * p.k + panel * share,
+        upcoming next = {p.a + ROWS * p.k + ROWS * p.k * panel / panels,
                          unpacked && panel < ROWS ? unpacked + panel * strip.a_pitch : p.a};
         strip.p.n = sl_min(COLUMNS, p.n - panel * COLUMNS);
         (p.m == ROWS && strip.p.n == COLUMNS ? multiply_whole_patch : multiply_edge_patch)(&strip, next);
