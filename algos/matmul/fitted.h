@@ -10,17 +10,6 @@
 
 enum { WIDEST = 6 }; // the vectors in a patch of one row
 
-// A patch's constant shape. Its last vector may be `ragged`, which is to say part full.
-typedef struct {
-    int height, vectors;
-    bool ragged;
-} patch_shape;
-
-SPECIALISED sl_vector load_of_patch(const sl_real *row, int64_t v, patch_shape shape, first_lanes last) {
-    return shape.ragged && v + 1 == shape.vectors ? load_lanes(row + v * SL_LANES, last)
-                                                  : sl_load_vector(row + v * SL_LANES);
-}
-
 // Keeps the compiler from working out a pointer's steps, and from making more pointers of it.
 SPECIALISED const sl_real *unseen(const sl_real *pointer) {
     __asm__("" : "+r"(pointer));
@@ -84,12 +73,7 @@ SPECIALISED void multiply_shaped(subproduct part, patch_shape shape, first_lanes
 #pragma GCC unroll 4
             for (int turn = 1; turn < turns; turn++)
                 sum += sums[turn * shape.height + row][v];
-            if (part.adds)
-                sum += load_of_patch(p.c, v, shape, last);
-            if (shape.ragged && v + 1 == shape.vectors)
-                store_lanes(p.c + v * SL_LANES, sum, last);
-            else
-                sl_store_vector(p.c + v * SL_LANES, sum);
+            store_in_patch(p.c, v, shape, last, sum, part.adds);
         }
     }
 }
@@ -186,9 +170,8 @@ typedef struct {
     bool packs;
 } b_blocks;
 
-// A block is `tile` deep and, in f32, as wide.
 static int64_t block_elements(int64_t tile) {
-    return tile * sl_divide_up(tile, VECTORS * SL_VECTOR_BYTES / 4) * COLUMNS;
+    return tile * block_panels(tile) * COLUMNS;
 }
 
 static b_blocks b_blocks_of(product p, int64_t tile, bool past_cache) {

@@ -22,8 +22,7 @@ static blocking blocking_of(const sl_call *call) {
     int64_t b_panels = sl_divide_up(p.n, COLUMNS);
     blocking plan = {.depth = sl_divide_up(p.k, sl_divide_up(p.k, call->tile)),
                      .a_panels = sl_divide_up(p.m, ROWS),
-                     .blocks =
-                         sl_divide_up(b_panels, sl_divide_up(call->tile, VECTORS * SL_VECTOR_BYTES / 4))};
+                     .blocks = sl_divide_up(b_panels, block_panels(call->tile))};
     sl_layout layout = {call->workspace};
     plan.packed_a = sl_place(&layout, plan.a_panels * ROWS * plan.depth, sizeof(sl_real));
     plan.packed_b = sl_place(&layout, b_panels * COLUMNS * plan.depth, sizeof(sl_real));

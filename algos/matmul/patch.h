@@ -13,6 +13,32 @@ enum { ROWS = SL_VECTOR_BYTES == 32 ? 6 : 4, VECTORS = 2, USUAL_TILE = 256 };
 #endif
 enum { COLUMNS = VECTORS * SL_LANES, LINE = 64 / sizeof(sl_real), FIRST_CACHE = 32768 / sizeof(sl_real) };
 
+// A patch's constant shape. Its last vector may be `ragged`, which is to say part full.
+typedef struct {
+    int height, vectors;
+    bool ragged;
+} patch_shape;
+
+SPECIALISED sl_vector load_of_patch(const sl_real *row, int64_t v, patch_shape shape, first_lanes last) {
+    return shape.ragged && v + 1 == shape.vectors ? load_lanes(row + v * SL_LANES, last)
+                                                  : sl_load_vector(row + v * SL_LANES);
+}
+
+SPECIALISED void store_in_patch(sl_real *row, int64_t v, patch_shape shape, first_lanes last, sl_vector sum,
+                                bool adds) {
+    if (adds)
+        sum += load_of_patch(row, v, shape, last);
+    if (shape.ragged && v + 1 == shape.vectors)
+        store_lanes(row + v * SL_LANES, sum, last);
+    else
+        sl_store_vector(row + v * SL_LANES, sum);
+}
+
+// A block of B is `tile` deep and, in f32, as wide.
+static inline int64_t block_panels(int64_t tile) {
+    return sl_divide_up(tile, VECTORS * SL_VECTOR_BYTES / 4);
+}
+
 // Part of a product: `p` has its corners and its sizes.
 typedef struct {
     product p;

@@ -21,19 +21,15 @@ SPECIALISED void multiply_step(sl_vector sums[ROWS][VECTORS], const sl_real *a, 
 }
 
 SPECIALISED void store_patch(sl_vector sums[ROWS][VECTORS], subproduct patch, int vectors, bool at_edge) {
+    patch_shape shape = {ROWS, vectors, at_edge};
     first_lanes last = lanes_up_to(patch.p.n - (int64_t)(vectors - 1) * SL_LANES);
 #pragma GCC unroll 8
     for (int row = 0; row < ROWS; row++) {
         if (at_edge && row >= patch.p.m)
             return;
 #pragma GCC unroll 3
-        for (int64_t v = 0; v < vectors; v++) {
-            sl_real *to = patch.p.c + row * patch.c_pitch + v * SL_LANES;
-            if (at_edge && v + 1 == vectors)
-                store_lanes(to, patch.adds ? sums[row][v] + load_lanes(to, last) : sums[row][v], last);
-            else
-                sl_store_vector(to, patch.adds ? sums[row][v] + sl_load_vector(to) : sums[row][v]);
-        }
+        for (int64_t v = 0; v < vectors; v++)
+            store_in_patch(patch.p.c + row * patch.c_pitch, v, shape, last, sums[row][v], patch.adds);
     }
 }
 
