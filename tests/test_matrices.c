@@ -48,6 +48,30 @@ TEST(matvec_is_right_beyond_the_cache) {
     assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 4);
 }
 
+// The first run ends only once all the others have, so other threads must do the rest of its stretch.
+TEST(a_pass_beyond_the_cache_makes_up_for_a_stalled_thread) {
+    write_text("openmp_mine.c",
+               "#include \"speedlab_vector.h\"\n#include <threads.h>\n"
+               "enum { COUNT = 100003, UNIT = 4, RUN = 64 };\n"
+               "static _Atomic int visits[COUNT], left, faults;\n"
+               "static void visit(const sl_call *call, int64_t begin, int64_t end, bool past_cache) {\n"
+               "    faults += begin % UNIT || end - begin > RUN || !past_cache;\n"
+               "    for (int64_t i = begin; i < end; i++) visits[i]++, left--;\n"
+               "    while (begin == 0 && left > 0) thrd_yield();\n"
+               "}\n"
+               "static void run(sl_call *call) {\n"
+               "    left = COUNT;\n"
+               "    sl_share_pass(call, COUNT, 1e15, UNIT, RUN, visit);\n"
+               "    for (int i = 0; i < COUNT; i++) faults += visits[i]-- != 1;\n"
+               "    *(sl_real *)call->data[0] = !faults;\n"
+               "}\nSL_VARIANT(.run = run);\n");
+    expect_status(SPEEDLAB("run", "valley", "--check", "--no-report", "--out", "out", "--only", "mine",
+                           "--set", "sources=openmp_mine.c", "--set", "threads=2,3,259", "--set",
+                           "timeout=20"),
+                  0);
+    assert_int_equal(COUNT_ROWS(read_csv("out/results.csv"), "status", "ok"), 24);
+}
+
 TEST(the_split_product_is_as_accurate_as_sgemm_on_any_range) {
     need_backend("cuda");
     const cJSON *rows =
@@ -109,6 +133,7 @@ int main(void) {
         IN_SCRATCH(the_cpu_product_of_a_few_rows_is_right_beyond_the_cache),
         IN_SCRATCH(streaming_stores_write_every_element),
         IN_SCRATCH(matvec_is_right_beyond_the_cache),
+        IN_SCRATCH(a_pass_beyond_the_cache_makes_up_for_a_stalled_thread),
         IN_SCRATCH(the_split_product_is_as_accurate_as_sgemm_on_any_range),
         IN_SCRATCH(the_check_sees_any_two_elements_of_a_row_swapped),
         IN_SCRATCH(the_check_sees_the_smallest_of_the_scaled_columns),

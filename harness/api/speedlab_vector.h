@@ -57,24 +57,43 @@ static inline bool sl_worth_threads(const sl_call *call, double bytes) {
 #ifdef _OPENMP
 typedef void sl_stretch_body(const sl_call *call, int64_t begin, int64_t end, bool past_cache);
 
-// Shares out one pass over `count` items of `bytes` in all, cut at multiples of `unit`. While a quarter of
-// the data fit in cache, a thread gets the same stretch in every call and finds some of it there. Beyond
-// that, short runs of `run` items let the others make up for a slow core.
+static inline int64_t sl_stretch_start(int64_t count, int64_t unit, int stretch, int stretches) {
+    return sl_min(unit * sl_share(sl_divide_up(count, unit), stretch, stretches), count);
+}
+
+// Reads first, so that threads which find nothing left do not fight over the cache line.
+static inline bool sl_take_run(int64_t *next, int64_t end, int64_t run, int64_t *at) {
+    return __atomic_load_n(next, __ATOMIC_RELAXED) < end &&
+           (*at = __atomic_fetch_add(next, run, __ATOMIC_RELAXED)) < end;
+}
+
+// Shares out one pass over `count` items of `bytes` in all, cut at multiples of `unit`. A thread starts on
+// the same stretch in every call, and finds some of it in cache. Beyond the cache it takes `run` items at a
+// time, and goes on to what the others have left, which makes up for a slow core. `unit` must divide `run`.
 static inline void sl_share_pass(const sl_call *call, int64_t count, double bytes, int64_t unit, int64_t run,
                                  sl_stretch_body *body) {
+    enum { MOST_STRETCHES = 256 };
     bool past_cache = sl_outgrows_cache(call, bytes);
     if (!sl_worth_threads(call, bytes)) {
         body(call, 0, count, past_cache);
-    } else if (sl_outgrows_cache(call, bytes / 4)) {
-#pragma omp parallel for schedule(dynamic)
-        for (int64_t at = 0; at < count; at += run)
-            body(call, at, sl_min(at + run, count), true);
-    } else {
-        int64_t units = sl_divide_up(count, unit);
+    } else if (!past_cache) {
 #pragma omp parallel for schedule(static)
-        for (int part = 0; part < call->threads; part++)
-            body(call, sl_min(unit * sl_share(units, part, call->threads), count),
-                 sl_min(unit * sl_share(units, part + 1, call->threads), count), past_cache);
+        for (int own = 0; own < call->threads; own++)
+            body(call, sl_stretch_start(count, unit, own, call->threads),
+                 sl_stretch_start(count, unit, own + 1, call->threads), false);
+    } else {
+        int stretches = (int)sl_min(call->threads, MOST_STRETCHES);
+        int64_t next[MOST_STRETCHES];
+        for (int stretch = 0; stretch < stretches; stretch++)
+            next[stretch] = sl_stretch_start(count, unit, stretch, stretches);
+#pragma omp parallel for schedule(static)
+        for (int own = 0; own < call->threads; own++)
+            for (int turn = 0; turn < stretches; turn++) {
+                int stretch = (own + turn) % stretches;
+                int64_t at, end = sl_stretch_start(count, unit, stretch + 1, stretches);
+                while (sl_take_run(&next[stretch], end, run, &at))
+                    body(call, at, sl_min(at + run, end), true);
+            }
     }
 }
 #endif
