@@ -31,8 +31,8 @@ static blocking blocking_of(const sl_call *call) {
 }
 
 static subproduct block_of(subproduct slab, const blocking *plan, int64_t index) {
-    int64_t first = cut_at(slab.p.n, COLUMNS, index, plan->blocks);
-    return columns_of(slab, first, cut_at(slab.p.n, COLUMNS, index + 1, plan->blocks) - first);
+    int64_t first = sl_cut_at(slab.p.n, COLUMNS, index, plan->blocks);
+    return columns_of(slab, first, sl_cut_at(slab.p.n, COLUMNS, index + 1, plan->blocks) - first);
 }
 
 // Rows beyond the edge repeat the last one; their results are dropped.

@@ -5,11 +5,6 @@
 
 #include "fitted.h"
 
-// Where part `index` of `parts` begins, at a multiple of `unit`.
-static int64_t cut_at(int64_t length, int64_t unit, int64_t index, int64_t parts) {
-    return sl_min(unit * sl_share(sl_divide_up(length, unit), index, parts), length);
-}
-
 // Each thread takes a rectangle of C. Of the grids, the best has the least to multiply and to read in its
 // largest. Threads side by side also fight over a cache line in each row.
 static int threads_across(product p, int threads) {
@@ -17,7 +12,8 @@ static int threads_across(product p, int threads) {
     int best = 1;
     int64_t least = INT64_MAX;
     for (int across = 1; across <= threads; across++) {
-        int64_t rows = cut_at(p.m, ROWS / 2, 1, threads / across), columns = cut_at(p.n, LINE, 1, across);
+        int64_t rows = sl_cut_at(p.m, ROWS / 2, 1, threads / across),
+                columns = sl_cut_at(p.n, LINE, 1, across);
         int64_t cost = (rows + ROWS) * (columns + LINE) + (across > 1 ? rows * SHARED_LINE / p.k : 0);
         best = cost < least ? across : best;
         least = sl_min(cost, least);
@@ -40,10 +36,10 @@ static void multiply_in_rectangles(subproduct whole, int threads, int64_t tile, 
     int64_t room = room_for_share(p, threads, tile);
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (int part = 0; part < across * down; part++) {
-        int64_t row = cut_at(p.m, ROWS / 2, part / across, down),
-                column = cut_at(p.n, LINE, part % across, across);
-        subproduct own = columns_of(whole, column, cut_at(p.n, LINE, part % across + 1, across) - column);
-        own.p.m = cut_at(p.m, ROWS / 2, part / across + 1, down);
+        int64_t row = sl_cut_at(p.m, ROWS / 2, part / across, down),
+                column = sl_cut_at(p.n, LINE, part % across, across);
+        subproduct own = columns_of(whole, column, sl_cut_at(p.n, LINE, part % across + 1, across) - column);
+        own.p.m = sl_cut_at(p.m, ROWS / 2, part / across + 1, down);
         skip_rows(&own, row);
         if (own.p.m > 0 && own.p.n > 0)
             multiply_in_blocks(own, tile, room ? workspace + part * room : NULL);
@@ -68,8 +64,8 @@ static void multiply_in_slabs(subproduct whole, int threads, int64_t tile, sl_re
     {
 #pragma omp for schedule(static) nowait
         for (int part = 0; part < threads; part++) {
-            int64_t start = cut_at(p.k, LINE, part, threads);
-            subproduct own = slab_of(whole, start, cut_at(p.k, LINE, part + 1, threads) - start);
+            int64_t start = sl_cut_at(p.k, LINE, part, threads);
+            subproduct own = slab_of(whole, start, sl_cut_at(p.k, LINE, part + 1, threads) - start);
             own.p.c = part ? results + part * room : p.c;
             multiply_in_blocks(own, tile, workspace + part * room);
         }
@@ -77,8 +73,8 @@ static void multiply_in_slabs(subproduct whole, int threads, int64_t tile, sl_re
 #pragma omp barrier
 #pragma omp for schedule(static) nowait
             for (int part = 0; part < threads; part++)
-                add_results(p.c, results, room, threads, cut_at(count, LINE, part, threads),
-                            cut_at(count, LINE, part + 1, threads));
+                add_results(p.c, results, room, threads, sl_cut_at(count, LINE, part, threads),
+                            sl_cut_at(count, LINE, part + 1, threads));
         }
     }
     if (!add_together)

@@ -29,12 +29,12 @@ static int64_t pitch_of_sums(const sl_call *call) {
 static void multiply_by_columns(const sl_call *call) {
     const sl_real *a = call->data[A], *x = call->data[X];
     sl_real *y = call->data[Y], *sums = call->workspace;
-    int64_t lines = sl_divide_up(call->width, LINE), pitch = pitch_of_sums(call);
+    int64_t pitch = pitch_of_sums(call);
     bool past_cache = sl_outgrows_cache(call, bytes_of(call));
 #pragma omp parallel for schedule(static)
     for (int part = 0; part < call->threads; part++) {
-        int64_t begin = LINE * sl_share(lines, part, call->threads);
-        int64_t end = sl_min(LINE * sl_share(lines, part + 1, call->threads), call->width);
+        int64_t begin = sl_cut_at(call->width, LINE, part, call->threads);
+        int64_t end = sl_cut_at(call->width, LINE, part + 1, call->threads);
         multiply_rows((matrix_part){a + begin, call->rows, end - begin, call->width, past_cache}, x + begin,
                       part ? sums + part * pitch : y);
     }

@@ -54,12 +54,13 @@ static inline bool sl_worth_threads(const sl_call *call, double bytes) {
     return call->threads > 1 && bytes > 200e3;
 }
 
+// Like sl_share, with every cut but the last at a multiple of `unit`.
+static inline int64_t sl_cut_at(int64_t count, int64_t unit, int64_t part, int64_t parts) {
+    return sl_min(unit * sl_share(sl_divide_up(count, unit), part, parts), count);
+}
+
 #ifdef _OPENMP
 typedef void sl_stretch_body(const sl_call *call, int64_t begin, int64_t end, bool past_cache);
-
-static inline int64_t sl_stretch_start(int64_t count, int64_t unit, int stretch, int stretches) {
-    return sl_min(unit * sl_share(sl_divide_up(count, unit), stretch, stretches), count);
-}
 
 // Reads first, so that threads which find nothing left do not fight over the cache line.
 static inline bool sl_take_run(int64_t *next, int64_t end, int64_t run, int64_t *at) {
@@ -79,18 +80,18 @@ static inline void sl_share_pass(const sl_call *call, int64_t count, double byte
     } else if (!past_cache) {
 #pragma omp parallel for schedule(static)
         for (int own = 0; own < call->threads; own++)
-            body(call, sl_stretch_start(count, unit, own, call->threads),
-                 sl_stretch_start(count, unit, own + 1, call->threads), false);
+            body(call, sl_cut_at(count, unit, own, call->threads),
+                 sl_cut_at(count, unit, own + 1, call->threads), false);
     } else {
         int stretches = (int)sl_min(call->threads, MOST_STRETCHES);
         int64_t next[MOST_STRETCHES];
         for (int stretch = 0; stretch < stretches; stretch++)
-            next[stretch] = sl_stretch_start(count, unit, stretch, stretches);
+            next[stretch] = sl_cut_at(count, unit, stretch, stretches);
 #pragma omp parallel for schedule(static)
         for (int own = 0; own < call->threads; own++)
             for (int turn = 0; turn < stretches; turn++) {
                 int stretch = (own + turn) % stretches;
-                int64_t at, end = sl_stretch_start(count, unit, stretch + 1, stretches);
+                int64_t at, end = sl_cut_at(count, unit, stretch + 1, stretches);
                 while (sl_take_run(&next[stretch], end, run, &at))
                     body(call, at, sl_min(at + run, end), true);
             }
